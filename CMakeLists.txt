@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(mapacc VERSION 0.1.0 DESCRIPTION "How accurate a remote-sensing map really is" LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(MSVC)
+  add_compile_options(/W3 /utf-8)
+else()
+  # Fused multiply-add would move pixel-edge ties, and so change counts, from one processor to the next.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                      -fno-semantic-interposition)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+add_subdirectory(apps/mapacc)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(GDAL 3.6 REQUIRED CONFIG)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(TBB REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "mapacc/model/accuracy.hpp"
+#include "mapacc/model/error.hpp"
+#include "mapacc/model/legend.hpp"
+
+namespace mapacc {
+
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+
+/// What it takes to repeat a result.
+struct Provenance {
+  std::string command;   ///< "assess", "matrix", ...
+  NamedValues inputs;    ///< By role: "map", "reference", ...
+  NamedValues options;   ///< Those that were set, by their command-line names without the dashes.
+  NamedValues versions;  ///< "mapacc", "gdal", "proj".
+};
+
+/// Why a feature gave no unit.
+enum class Exclusion {
+  kFiltered,      ///< Dropped by --where.
+  kUnlabelled,    ///< No reference class.
+  kNoGeometry,    ///< Missing or empty, or a polygon without area.
+  kLine,          ///< Neither a point nor a polygon.
+  kOutsideMap,    ///< Off the map, or not transformable to its CRS.
+  kMapNodata,     ///< Only on pixels without a class; in a table, no map class.
+  kOutsideAoi,    ///< Outside --aoi.
+  kIgnored,       ///< In an ignored class, on either side.
+  kConflict,      ///< All its pixels also lie under a polygon of another class.
+  kNoPixel,       ///< Too small to hold a pixel, in a census or under --pixels inside.
+  kNoStratum,     ///< Outside the strata.
+};
+
+/// What the error matrix counts.
+enum class UnitKind { kPoints, kPlots, kPixels, kRows, kMatrixCounts };
+
+/// What became of the reference: `features` equals `used` plus all of `excluded`.
+/// The features of a reference raster are its labelled pixels on the map, and those of a table its rows.
+struct ReferenceAccount {
+  std::string field;  ///< The one that held the classes, if any.
+  bool is_raster = false;
+  std::uint64_t features = 0;
+  std::uint64_t used = 0;
+  std::map<Exclusion, std::uint64_t> excluded;
+  std::uint64_t conflict_pixels = 0;
+  std::uint64_t small_polygons = 0;  ///< Held no pixel centre, and counted as a point.
+  std::uint64_t repaired_polygons = 0;
+  std::uint64_t duplicate_points = 0;  ///< Points that repeat the position of another.
+};
+
+/// How accurate a map is: what was counted, and what follows for the whole map.
+struct Assessment {
+  std::vector<ClassInfo> classes;
+  std::optional<ReferenceAccount> reference;  ///< None for a counted matrix.
+  UnitKind unit = UnitKind::kPoints;
+  Accuracy sample;
+  std::optional<MapAccuracy> map;  ///< None without a design.
+  FigureOptions figure_options;
+  Warnings warnings;
+  Provenance provenance;
+};
+
+struct ClassArea {
+  std::uint64_t pixels = 0;
+  double area = 0;
+};
+
+/// How much of each class a map shows.
+struct MappedAreas {
+  std::vector<ClassInfo> classes;
+  std::vector<ClassArea> per_class;
+  std::string area_unit;
+  bool on_ellipsoid = false;  ///< Pixels were weighted by their ground area, as their nominal one is off.
+  Warnings warnings;
+  Provenance provenance;
+};
+
+}  // namespace mapacc

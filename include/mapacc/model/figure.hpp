@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+namespace mapacc {
+
+/// The value of 0/0, and of whatever a design cannot tell.
+inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+/// An estimate, with its standard error and confidence limits where the design supports them.
+struct Figure {
+  double value = kUndefined;
+  double se = kUndefined;
+  double low = kUndefined;
+  double high = kUndefined;
+
+  [[nodiscard]] bool defined() const { return !std::isnan(value); }
+  [[nodiscard]] bool has_limits() const { return !std::isnan(low); }
+};
+
+enum class IntervalMethod {
+  kMover,  ///< Agresti-Coull limits per stratum, combined by MOVER.
+  kWald,   ///< The estimate plus or minus z standard errors.
+};
+
+struct FigureOptions {
+  double confidence = 0.95;
+  IntervalMethod interval = IntervalMethod::kMover;
+  /// How many times more recall weighs than precision in F-beta.
+  double beta = 1;
+};
+
+}  // namespace mapacc

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapacc/model/figure.hpp"
+#include "mapacc/model/sample.hpp"
+
+namespace mapacc {
+
+/// Which pixels a polygon takes.
+enum class PixelRule { kCentre, kInside, kTouched };
+
+/// What a polygon counts as.
+enum class Unit { kPixel, kFeature };
+
+enum class Axis { kMap, kReference };
+
+enum class AreaUnit { kHectare, kSquareKilometre, kSquareMetre, kAcre };
+
+/// The options that commands share, named as on the command line. Text is UTF-8, and empty means not set.
+/// PAIRS is "forest=0.6,water=0.4" or the path of a two-column table. A class is a code or a name.
+struct Options {
+  // Reading
+  std::string field, layer, where;
+  std::string map_field;
+  std::string x_field, y_field, reference_crs;
+  std::string encoding;
+  std::optional<int> band, reference_band;  ///< From 1.
+  std::string map_nodata, reference_nodata;  ///< A number, or "none".
+  std::string aoi;
+
+  // Classes
+  std::string legend;
+  std::string recode_map, recode_reference;  ///< PAIRS
+  std::vector<std::string> ignore;           ///< Each a class, or several with commas between.
+  std::string background;
+
+  // Polygons
+  PixelRule pixels = PixelRule::kCentre;
+  std::optional<Unit> unit;
+
+  // Design
+  std::string priors;            ///< PAIRS, "equal" or "estimate".
+  std::optional<Design> design;  ///< Priors imply theirs.
+  std::string strata, stratum_field;
+  std::string strata_sizes, recode_strata;  ///< PAIRS
+
+  // Figures
+  FigureOptions figures;
+  std::optional<Axis> rows;  ///< What the rows of a matrix file are, where the file does not say.
+  std::optional<AreaUnit> area_unit;
+};
+
+/// How to run. Nothing here changes a result.
+struct Execution {
+  int threads = 0;  ///< 0 for all cores.
+  /// Gets the share done, from one thread at a time, and returns false to cancel.
+  std::function<bool(double)> progress;
+};
+
+}  // namespace mapacc

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace mapacc {
+
+/// How the reference was chosen, which decides what the strata and their weights are.
+enum class Design { kPriors, kRandom, kStratified, kCensus };
+
+/// A position in the list of classes.
+using ClassIndex = std::int32_t;
+
+/// Stands for both classes of ground outside the population: it counts towards its stratum, and to no class.
+inline constexpr ClassIndex kOutside = -1;
+
+/// A number of units, pixels or (in a census) area with one pair of classes.
+struct Cell {
+  ClassIndex map = kOutside;
+  ClassIndex reference = kOutside;
+  double count = 0;
+  /// The position in Sample::source_areas of the map's class before recoding; for estimated priors only.
+  std::int32_t source = 0;
+};
+
+/// Units of several pixels each, which err together. The same pair of classes may appear twice in a cluster.
+class Clusters {
+ public:
+  void add(std::span<const Cell> cluster) {
+    cells_.insert(cells_.end(), cluster.begin(), cluster.end());
+    ends_.push_back(cells_.size());
+  }
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+  [[nodiscard]] bool empty() const { return ends_.empty(); }
+  std::span<const Cell> operator[](std::size_t i) const {
+    const std::size_t begin = i == 0 ? 0 : ends_[i - 1];
+    return {cells_.data() + begin, ends_[i] - begin};
+  }
+  /// The cells of all clusters.
+  [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
+
+ private:
+  std::vector<Cell> cells_;
+  std::vector<std::size_t> ends_;
+};
+
+/// A part of the ground that was sampled at one rate.
+struct Stratum {
+  std::string name;
+  /// Its area or prior, on any scale that all strata share.
+  double size = 1;
+  /// Set where the design allows no other class in the stratum (ground outside the population aside).
+  std::optional<ClassIndex> map_class, reference_class;
+  /// Independent units of equal weight: points, or plots. The same pair of classes may appear twice.
+  std::vector<Cell> units;
+  /// Polygons counted by pixel. Where a stratum has both, each of `units` is a cluster of one pixel.
+  Clusters clusters;
+};
+
+/// The area of one of the map's own classes, before recoding and with ignored classes still in.
+struct SourceArea {
+  std::string name;
+  double area = 0;
+};
+
+/// All that the estimator needs to know. Every stratum has at least one unit.
+struct Sample {
+  Design design = Design::kRandom;
+  /// The names that messages call the classes by.
+  std::vector<std::string> classes;
+  std::vector<Stratum> strata;
+  /// False for the pixels of a reference raster, or a matrix of shares: no figure then gets an interval.
+  bool known_units = true;
+  /// Whether the strata's sizes are areas, so that shares of them are too.
+  bool sizes_are_areas = false;
+  /// Not empty where the priors are to be solved from these areas, which then replace the strata's sizes.
+  std::vector<SourceArea> source_areas;
+};
+
+}  // namespace mapacc

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mapacc/model/accuracy.hpp"
+#include "mapacc/model/error.hpp"
+#include "mapacc/model/sample.hpp"
+
+namespace mapacc {
+
+/// The figures of a matrix as it stands, without intervals. It is kept as given, on any scale.
+Accuracy describe_matrix(ErrorMatrix matrix, double beta = 1);
+
+/// Reweights a sample by its design. Leaves `mapped_area` and `area_unit` to the caller, who knows them.
+/// Throws Error where priors cannot be estimated, or no unit lies in the population.
+MapAccuracy estimate_map_accuracy(const Sample& sample, const FigureOptions& options, Warnings& warnings);
+
+}  // namespace mapacc

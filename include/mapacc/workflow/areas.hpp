@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "mapacc/model/assessment.hpp"
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+/// Counts the pixels and the ground area of each class of a map.
+MappedAreas mapped_areas(const std::string& map, const Options& options = {}, const Execution& execution = {});
+
+}  // namespace mapacc

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mapacc {
+
+/// A file that appears whole or not at all: it is written under a temporary name, and renamed by commit().
+class OutputFile {
+ public:
+  /// Checks, before any work is done, that `path` can be written. Throws if it exists and `overwrite` is off, or if
+  /// it is one of the `inputs` or a file that belongs to one (a shapefile's .dbf, a VRT's source).
+  OutputFile(std::string path, bool overwrite, std::span<const std::string> inputs);
+  /// Removes whatever was not committed.
+  ~OutputFile();
+  OutputFile(OutputFile&& other) noexcept;
+  OutputFile& operator=(OutputFile&&) = delete;
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// Where to write: the same file name in a private folder. Files that a driver adds there are committed too.
+  [[nodiscard]] std::string temporary_path();
+
+  /// Writes the whole content to the temporary path.
+  void write(std::string_view content);
+
+  void commit();
+
+ private:
+  std::string path_;
+  std::string folder_;
+  bool overwrite_;
+};
+
+}  // namespace mapacc

@@ -1,0 +1,24 @@
+# One library per layer, so that the linker enforces what each may use.
+function(mapacc_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(mapacc_${name} STATIC ${sources})
+  target_compile_features(mapacc_${name} PUBLIC cxx_std_20)
+  target_include_directories(mapacc_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(mapacc_${name} PRIVATE fmt::fmt ${ARGN})
+endfunction()
+
+mapacc_layer(model PkgConfig::utf8proc)
+mapacc_layer(stats mapacc_model Eigen3::Eigen Boost::headers)
+mapacc_layer(grid mapacc_model PkgConfig::hwy)
+mapacc_layer(io mapacc_model mapacc_grid GDAL::GDAL PkgConfig::uchardet TBB::tbb)
+mapacc_layer(workflow mapacc_model mapacc_stats mapacc_grid mapacc_io GDAL::GDAL TBB::tbb
+             nlohmann_json::nlohmann_json)
+mapacc_layer(report mapacc_model nlohmann_json::nlohmann_json)
+
+target_compile_definitions(mapacc_model PRIVATE MAPACC_VERSION="${PROJECT_VERSION}")
+
+add_library(mapacc INTERFACE)
+add_library(mapacc::mapacc ALIAS mapacc)
+target_link_libraries(mapacc INTERFACE mapacc_workflow mapacc_report mapacc_stats mapacc_model)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <gdal_priv.h>
+
+#include "mapacc/model/assessment.hpp"
+
+namespace mapacc {
+
+/// Registers GDAL's drivers once, and keeps its messages off stderr in this thread for as long as it lives.
+/// Every entry to the library and every worker task holds one.
+class GdalScope {
+ public:
+  GdalScope();
+  ~GdalScope();
+  GdalScope(const GdalScope&) = delete;
+  GdalScope& operator=(const GdalScope&) = delete;
+};
+
+/// GDAL's last message in this thread, or "no reason given".
+std::string gdal_message();
+
+/// Opens read-only, with GDAL_OF_RASTER or GDAL_OF_VECTOR, or gives null.
+GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind);
+
+/// Throws an Error that says why a file did not open as `what` ("a raster"): missing, unreadable or of another kind.
+[[noreturn]] void throw_cannot_open(const std::string& path, const std::string& what);
+
+/// The versions of GDAL and PROJ in use.
+NamedValues gdal_versions();
+
+}  // namespace mapacc

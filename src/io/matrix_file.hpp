@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mapacc/model/error.hpp"
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+/// A counted matrix without its totals, turned so that the map is in rows. The two lists of classes may differ.
+struct MatrixFile {
+  std::vector<std::string> map_labels, reference_labels;
+  std::vector<double> counts;  ///< Row by row; finite and not negative.
+};
+
+/// Uses `rows`, `layer` (the sheet) and `encoding` of the options.
+MatrixFile read_matrix_file(const std::string& path, const Options& options, Warnings& warnings);
+
+}  // namespace mapacc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mapacc {
+
+template <class Value>
+struct Pair {
+  std::string key;
+  Value value;
+  std::string place;  ///< "priors.csv, row 3" or "--priors", for messages.
+};
+
+/// Reads the PAIRS given to `option` ("--priors"): "forest=0.6,water=0.4", or the path of a two-column table.
+/// Throws UsageError where inline pairs are malformed, and Error for a bad file.
+std::vector<Pair<double>> read_number_pairs(const std::string& pairs, std::string_view option,
+                                            const std::string& encoding);
+std::vector<Pair<std::string>> read_class_pairs(const std::string& pairs, std::string_view option,
+                                                const std::string& encoding);
+
+}  // namespace mapacc
