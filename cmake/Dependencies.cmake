@@ -4,6 +4,7 @@ find_package(fmt 9 REQUIRED)
 find_package(GDAL 3.6 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)

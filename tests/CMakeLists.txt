@@ -18,3 +18,6 @@ mapacc_layer_tests(stats nlohmann_json::nlohmann_json)
 mapacc_layer_tests(grid GDAL::GDAL PkgConfig::hwy)
 mapacc_layer_tests(io GDAL::GDAL)
 mapacc_layer_tests(report nlohmann_json::nlohmann_json)
+mapacc_layer_tests(app)
+
+include(cli/Pytest.cmake)

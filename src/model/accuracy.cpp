@@ -42,7 +42,7 @@ std::span<const FigureField<ClassAccuracy>> class_figures() {
       // key, title, member, is_share, leading
       {"users_accuracy", "User's accuracy", &C::users_accuracy, true, true},
       {"producers_accuracy", "Producer's accuracy", &C::producers_accuracy, true, true},
-      {"f1", "F1", &C::f1, true, true},
+      {"f1", "F1", &C::f1, true, false},
       {"commission_error", "Commission error", &C::commission_error, true, false},
       {"omission_error", "Omission error", &C::omission_error, true, false},
       {"specificity", "Specificity", &C::specificity, true, false},

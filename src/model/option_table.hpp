@@ -11,7 +11,7 @@
 
 namespace mapacc {
 
-/// The headings of help, in their order.
+/// The headings of help.
 enum class OptionGroup { kReading, kClasses, kPolygons, kDesign, kFigures, kOutput };
 
 enum class ValueKind {

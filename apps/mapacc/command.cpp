@@ -1,0 +1,50 @@
+#include "command.hpp"
+
+#include <algorithm>
+
+namespace mapacc::cli {
+namespace {
+
+std::vector<OptionInfo> declare_output_options() {
+  std::vector<std::string> formats;
+  for (const ReportFormat& format : report_formats()) formats.emplace_back(format.name);
+  return {
+      {.name = "output",
+       .value_name = "FILE",
+       .help = "Write the result to a file instead of standard output, which is '-'. Can be repeated.",
+       .kind = ValueKind::kPath,
+       .repeats = true,
+       .letter = 'o'},
+      {.name = "format",
+       .value_name = "FORMAT",
+       .help = "Default: by the file's extension, and text on standard output.",
+       .choices = formats},
+      {.name = "overwrite", .help = "Replace output files that exist. An input is never replaced."},
+      {.name = "all", .help = "Show every figure, and how the result was made. JSON always does."},
+      {.name = "quiet", .help = "No warnings or progress bar on standard error.", .letter = 'q'},
+      {.name = "progress", .help = "Print lines like 'progress: 42%' on standard error, for scripts."},
+      {.name = "threads", .value_name = "N", .help = "Use at most N threads. Default, and 0: all cores."},
+      {.name = "help", .help = "Show this help.", .letter = 'h'},
+  };
+}
+
+}  // namespace
+
+std::span<const Command> commands() {
+  static const std::vector<Command> list{assess_command(), matrix_command(), labels_command(),
+                                         areas_command()};
+  return list;
+}
+
+std::vector<const OptionInfo*> options_of(const Command& command) {
+  static const std::vector<OptionInfo> output_options = declare_output_options();
+  std::vector<const OptionInfo*> options;
+  for (const OptionSpec& option : option_table()) {
+    if (std::ranges::count(command.options, option.name) > 0) options.push_back(&option);
+  }
+  for (const OptionInfo& option : command.own_options) options.push_back(&option);
+  for (const OptionInfo& option : output_options) options.push_back(&option);
+  return options;
+}
+
+}  // namespace mapacc::cli

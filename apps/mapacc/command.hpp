@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mapacc/model/options.hpp"
+#include "mapacc/report/report.hpp"
+#include "model/option_table.hpp"
+
+namespace mapacc::cli {
+
+/// What a command is asked to do.
+struct Request {
+  std::vector<std::string> operands;
+  Options options;
+  /// The values of the options that are not members of Options, by name. A flag has one empty value.
+  std::map<std::string_view, std::vector<std::string>> extra;
+};
+
+/// An input file that is given by position.
+struct Operand {
+  std::string_view name;
+  std::string_view help;
+};
+
+struct Example {
+  std::string_view purpose;
+  std::string_view arguments;
+};
+
+/// All there is to know of a command. Parsing, help and dispatch are drawn from it.
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view description;
+  std::vector<Operand> operands;
+  std::vector<std::string_view> options;  ///< Names from the option table.
+  std::vector<OptionInfo> own_options;    ///< Their values arrive in Request::extra.
+  std::vector<Example> examples;
+  Report (*run)(const Request&, const Execution&) = nullptr;
+};
+
+/// In the order of help.
+std::span<const Command> commands();
+
+/// The command's shared options, its own, and those for output, which every command has.
+std::vector<const OptionInfo*> options_of(const Command& command);
+
+Command areas_command();
+Command assess_command();
+Command labels_command();
+Command matrix_command();
+
+}  // namespace mapacc::cli

@@ -1,0 +1,26 @@
+#include "command.hpp"
+#include "mapacc/workflow/assess.hpp"
+
+namespace mapacc::cli {
+
+Command labels_command() {
+  return {
+      .name = "labels",
+      .summary = "The same figures from a table with one row per sample unit",
+      .description =
+          "Reads each unit's map class and reference class from two columns, so no raster is needed. Add "
+          "--priors or --design for the accuracy of the whole map.",
+      .operands = {{"TABLE", "A CSV, TSV, XLSX or ODS table, or a vector layer."}},
+      .options = {"field", "map-field", "layer", "where", "encoding", "legend", "recode-map",
+                  "recode-reference", "ignore", "priors", "design", "stratum-field", "strata-sizes",
+                  "recode-strata", "confidence", "interval", "beta", "rows", "area-unit"},
+      .examples = {{"A simple random sample", "plots.csv --map-field mapped --field seen --design random"},
+                   {"A sample stratified by map class, with the mapped areas",
+                    "points.shp --map-field Classified --field GrndTruth --design stratified --strata-sizes "
+                    "areas.csv"}},
+      .run = [](const Request& request,
+                const Execution&) { return report_of(assess_labels(request.operands[0], request.options)); },
+  };
+}
+
+}  // namespace mapacc::cli

@@ -1,0 +1,89 @@
+#include "help.hpp"
+
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "report/terminal.hpp"
+
+namespace mapacc::cli {
+namespace {
+
+constexpr std::size_t kOptionIndent = 28;
+constexpr std::size_t kNameIndent = 14;
+
+constexpr auto kGroupTitles = std::to_array<std::pair<OptionGroup, std::string_view>>({
+    {OptionGroup::kDesign, "How the reference was chosen"},
+    {OptionGroup::kReading, "Reading"},
+    {OptionGroup::kClasses, "Classes"},
+    {OptionGroup::kPolygons, "Polygons"},
+    {OptionGroup::kFigures, "Figures"},
+    {OptionGroup::kOutput, "Output"},
+});
+
+std::string help_paragraph(std::string_view text) {
+  return fmt::format("\n{}\n", fmt::join(wrap(text, kProseWidth), "\n"));
+}
+
+/// A term, and its help in a column that starts at `indent`.
+std::string help_entry(std::string_view term, std::string_view help, std::size_t indent) {
+  const std::string next_line = '\n' + std::string(indent, ' ');
+  const std::string start = fmt::format("  {}", term);
+  return fmt::format("{}{}\n", start.size() + 2 <= indent ? align_left(start, indent) : start + next_line,
+                     fmt::join(wrap(help, kProseWidth - indent), next_line));
+}
+
+std::string option_entry(const OptionInfo& option) {
+  std::string term = option.letter != 0 ? fmt::format("-{}, --{}", option.letter, option.name)
+                                        : fmt::format("--{}", option.name);
+  std::vector<std::string> values = option.choices;
+  if (!option.value_name.empty() && (values.empty() || option.kind == ValueKind::kPairs)) {
+    values.emplace(values.begin(), option.value_name);
+  }
+  if (!values.empty()) term += fmt::format(" {}", fmt::join(values, "|"));
+  return help_entry(term, option.help, kOptionIndent);
+}
+
+/// A line that is too long continues at its last option, as a shell allows.
+std::string example_entry(const Command& command, const Example& example) {
+  std::string line = fmt::format("  mapacc {} {}", command.name, example.arguments);
+  if (line.size() > kProseWidth) line.replace(line.rfind(" --", kProseWidth - 2), 1, " \\\n    ");
+  return fmt::format("  # {}\n{}\n", example.purpose, line);
+}
+
+}  // namespace
+
+std::string general_help() {
+  std::string text =
+      "mapacc tells how accurate a remote-sensing map really is.\n\nUsage: mapacc COMMAND FILE... "
+      "[OPTIONS]\n\nCommands:\n";
+  for (const Command& command : commands()) text += help_entry(command.name, command.summary, kNameIndent);
+  text += "\nExample:\n" + example_entry(commands().front(), commands().front().examples.front());
+  return text + help_paragraph(
+                    "'mapacc help COMMAND' shows a command's options, and 'mapacc --version' the version. "
+                    "Exit status: 0 done, 1 bad data or I/O, 2 bad usage.");
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("Usage: mapacc {}", command.name);
+  for (const Operand& operand : command.operands) text += fmt::format(" {}", operand.name);
+  text += " [OPTIONS]\n" + help_paragraph(command.description) + '\n';
+  for (const Operand& operand : command.operands) text += help_entry(operand.name, operand.help, kNameIndent);
+  text += "\nExamples:\n";
+  for (const Example& example : command.examples) text += example_entry(command, example);
+  for (const auto& [group, title] : kGroupTitles) {
+    std::string entries;
+    for (const OptionInfo* option : options_of(command)) {
+      if (option->group == group) entries += option_entry(*option);
+    }
+    if (!entries.empty()) text += fmt::format("\n{}:\n{}", title, entries);
+  }
+  if (text.find("PAIRS") == std::string::npos) return text;
+  return text + help_paragraph(
+                    "PAIRS is a list such as forest=0.6,water=0.4, or a table file with two columns. A class "
+                    "is given by its code or its name.");
+}
+
+}  // namespace mapacc::cli

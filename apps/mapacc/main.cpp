@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+
+#include <fmt/format.h>
+
+#include "help.hpp"
+#include "interrupt.hpp"
+#include "mapacc/model/version.hpp"
+#include "outputs.hpp"
+#include "parse.hpp"
+#include "progress.hpp"
+#include "report/terminal.hpp"
+#include "system.hpp"
+
+namespace mapacc::cli {
+namespace {
+
+enum ExitStatus { kDone = 0, kBadData = 1, kBadUsage = 2 };
+
+/// Messages quote users' files, so each of their lines is made safe for a terminal.
+void print_message(std::string_view kind, std::string_view message) {
+  std::string text = fmt::format("mapacc: {}: ", kind);
+  for (std::size_t start = 0, end = 0; start <= message.size(); start = end + 1) {
+    end = std::min(message.find('\n', start), message.size());
+    text += (start == 0 ? "" : "  ") + printable(message.substr(start, end - start)) + '\n';
+  }
+  write_stderr(text);
+}
+
+Progress::Style progress_style(const Invocation& invocation) {
+  if (invocation.progress) return Progress::Style::kLines;
+  return !invocation.quiet && stderr_is_terminal() ? Progress::Style::kBar : Progress::Style::kNone;
+}
+
+Report do_work(const Invocation& invocation) {
+  Progress progress(progress_style(invocation));
+  const auto show = [&](double share) {
+    progress.show(share);
+    return true;
+  };
+  Report report = invocation.command->run(invocation.request, {invocation.threads, show});
+  progress.show(1);
+  return report;
+}
+
+void run_command(const Invocation& invocation) {
+  watch_for_interrupts();
+  Outputs outputs(invocation);
+  const Report report = do_work(invocation);
+  outputs.write(report);
+  if (invocation.quiet) return;
+  for (const Warning& warning : report.warnings) print_message("warning", warning.message);
+}
+
+void dispatch(const Invocation& invocation) {
+  switch (invocation.action) {
+    case Action::kRun:
+      return run_command(invocation);
+    case Action::kHelp:
+      return write_stdout(invocation.command != nullptr ? command_help(*invocation.command) : general_help());
+    case Action::kVersion:
+      return write_stdout(fmt::format("mapacc {}\n", version()));
+  }
+}
+
+std::string help_hint(const std::string& first_word) {
+  const bool known = std::ranges::count(commands(), first_word, &Command::name) > 0;
+  return fmt::format("See 'mapacc {}--help'.\n", known ? first_word + ' ' : "");
+}
+
+ExitStatus run(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) {
+    write_stderr(general_help());
+    return kBadUsage;
+  }
+  try {
+    dispatch(parse(arguments));
+    return kDone;
+  } catch (const PipeClosed&) {
+    end_by_closed_pipe();
+  } catch (const UsageError& error) {
+    print_message("error", error.what());
+    write_stderr(help_hint(arguments[0]));
+    return kBadUsage;
+  } catch (const std::bad_alloc&) {
+    write_stderr(
+        "mapacc: error: out of memory. Try fewer --threads, or a part of the reference with --where.\n");
+  } catch (const std::exception& error) {
+    print_message("error", error.what());
+  }
+  return kBadData;
+}
+
+}  // namespace
+}  // namespace mapacc::cli
+
+int main(int argc, char** argv) {
+  mapacc::cli::prepare_process();
+  const int status = mapacc::cli::run({argv + 1, argv + argc});
+#ifdef NDEBUG
+  // All is written and closed, and unloading GDAL takes longer than a small job. Other builds check for leaks
+  // at exit.
+  std::_Exit(status);
+#else
+  return status;
+#endif
+}

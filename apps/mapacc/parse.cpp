@@ -1,0 +1,129 @@
+#include "parse.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "model/option_value.hpp"
+#include "model/text.hpp"
+#include "words.hpp"
+
+namespace mapacc::cli {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+bool is_help_flag(std::string_view word) {
+  return word == "--help" || word == "-h";
+}
+
+const Command& command_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : commands()) {
+    if (command.name == name) return command;
+    names.emplace_back(command.name);
+  }
+  const auto matches = nearest_matches(name, names);
+  if (matches.empty() || name.starts_with('-')) {
+    throw UsageError(fmt::format("'{}' is not a command. Start with one of: {}.", name, list_some(names)));
+  }
+  throw UsageError(fmt::format("'{}' is not a command. Did you mean '{}'?", name, matches[0]));
+}
+
+void add_option(Invocation& invocation, const OptionInfo& option, std::string value) {
+  if (const OptionSpec* shared = find_option(option.name)) {
+    shared->set(invocation.request.options, value);
+  } else {
+    if (!option.value_name.empty()) require_value(option, value);
+    if (!option.choices.empty()) value = option.choices[choice_value(option, value)];
+    invocation.request.extra[option.name].push_back(value);
+  }
+  if (option.name == "threads") invocation.threads = whole_value(option, value, 0, kMostThreads);
+  if (option.group != OptionGroup::kOutput && option.names_file(value)) invocation.inputs.push_back(value);
+}
+
+void check_operands(const Command& command, const std::vector<std::string>& given) {
+  const auto& wanted = command.operands;
+  if (given.size() > wanted.size()) {
+    throw UsageError(fmt::format("unexpected argument '{}'. Put a path or value with spaces in quotes.",
+                                 given[wanted.size()]));
+  }
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (i < given.size() && !given[i].empty()) continue;
+    throw UsageError(fmt::format("{} is missing. {}", wanted[i].name, wanted[i].help));
+  }
+}
+
+const ReportFormat& format_of_file(const std::string& path) {
+  std::vector<std::string> extensions;
+  for (const ReportFormat& format : report_formats()) {
+    if (fold(path).ends_with(format.extension)) return format;
+    extensions.emplace_back(format.extension);
+  }
+  throw UsageError(
+      fmt::format("the name '{}' does not tell which format to write. End it in one of {}, or add --format.",
+                  path, list_some(extensions)));
+}
+
+std::vector<Destination> destinations_of(const Request& request) {
+  const auto formats = report_formats();
+  const auto& extra = request.extra;
+  const ReportFormat* chosen = extra.contains("format")
+                                   ? &*std::ranges::find(formats, extra.at("format")[0], &ReportFormat::name)
+                                   : nullptr;
+  std::vector<Destination> destinations;
+  for (const std::string& path :
+       extra.contains("output") ? extra.at("output") : std::vector<std::string>{"-"}) {
+    if (path == "-") {
+      destinations.push_back({"", chosen != nullptr ? chosen : &formats.front()});
+    } else {
+      destinations.push_back({path, chosen != nullptr ? chosen : &format_of_file(path)});
+    }
+  }
+  return destinations;
+}
+
+Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
+  Invocation invocation{.command = &command};
+  std::set<std::string_view> seen;
+  for (const auto& [option, value] : split_words(command, arguments)) {
+    if (option == nullptr) {
+      invocation.request.operands.push_back(value);
+      invocation.inputs.push_back(value);
+      continue;
+    }
+    if (!seen.insert(option->name).second && !option->repeats && !option->value_name.empty()) {
+      throw UsageError(fmt::format("--{} is given twice. Give it once.", option->name));
+    }
+    add_option(invocation, *option, value);
+  }
+  if (seen.contains("help")) return {Action::kHelp, &command};
+  check_operands(command, invocation.request.operands);
+  invocation.destinations = destinations_of(invocation.request);
+  invocation.overwrite = seen.contains("overwrite");
+  invocation.all = seen.contains("all");
+  invocation.quiet = seen.contains("quiet");
+  invocation.progress = seen.contains("progress");
+  return invocation;
+}
+
+}  // namespace
+
+Invocation parse(std::span<const std::string> arguments) {
+  if (arguments.empty()) throw UsageError("no command given.");
+  const std::string& first = arguments[0];
+  const auto rest = arguments.subspan(1);
+  if (first == "--version") return {Action::kVersion};
+  if (first == "help" || is_help_flag(first)) {
+    const bool general = rest.empty() || rest[0] == "help" || is_help_flag(rest[0]);
+    return {Action::kHelp, general ? nullptr : &command_named(rest[0])};
+  }
+  const Command& command = command_named(first);
+  // Help is most wanted when the rest of the line is wrong.
+  if (std::any_of(rest.begin(), std::ranges::find(rest, "--"), is_help_flag))
+    return {Action::kHelp, &command};
+  return parse_command(command, rest);
+}
+
+}  // namespace mapacc::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+
+namespace mapacc::cli {
+
+struct Destination {
+  std::string path;  ///< Empty for standard output.
+  const ReportFormat* format = nullptr;
+};
+
+enum class Action { kRun, kHelp, kVersion };
+
+/// A command line, understood.
+struct Invocation {
+  Action action = Action::kRun;
+  const Command* command = nullptr;  ///< Null for the version, and for the help that lists the commands.
+  Request request;
+  std::vector<std::string> inputs;  ///< Every file that an operand or an option names.
+  std::vector<Destination> destinations;
+  bool overwrite = false;
+  bool all = false;
+  bool quiet = false;
+  bool progress = false;
+  int threads = 0;
+};
+
+/// Takes the arguments after the program's name. Throws UsageError, and touches no file.
+Invocation parse(std::span<const std::string> arguments);
+
+}  // namespace mapacc::cli

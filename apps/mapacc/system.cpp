@@ -1,0 +1,89 @@
+#include "system.hpp"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "mapacc/model/error.hpp"
+
+namespace mapacc::cli {
+namespace {
+
+#ifdef _WIN32
+constexpr int kStopSignals[] = {SIGINT, SIGTERM, SIGBREAK};
+
+void set_environment(const char* name, const char* value) {
+  _putenv_s(name, value);
+}
+
+void ignore_write_signals() {}
+#else
+constexpr int kStopSignals[] = {SIGINT, SIGTERM, SIGHUP};
+
+void set_environment(const char* name, const char* value) {
+  setenv(name, value, 1);
+}
+
+void ignore_write_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+#endif
+
+}  // namespace
+
+void prepare_process() {
+  set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");          // A VRT file could otherwise run code.
+  set_environment("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // Would leave a file beside a .gz input.
+  ignore_write_signals();
+}
+
+bool stderr_is_terminal() {
+#ifdef _WIN32
+  return _isatty(_fileno(stderr)) != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+void handle_stop_signals(void (*handler)(int)) {
+  for (const int signal : kStopSignals) {
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+void write_stdout(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  const int cause = errno;
+  if (cause == EPIPE) throw PipeClosed();
+  throw Error("cannot write to standard output: " + std::generic_category().message(cause) + ".");
+}
+
+void write_stderr(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  std::fflush(stderr);
+}
+
+void end_by_signal(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);  // The first process of a container outlives its own signals.
+}
+
+void end_by_closed_pipe() {
+#ifdef _WIN32
+  std::_Exit(EXIT_FAILURE);
+#else
+  end_by_signal(SIGPIPE);
+#endif
+}
+
+}  // namespace mapacc::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "mapacc/model/assessment.hpp"
+#include "mapacc/model/options.hpp"
+#include "mapacc/report/document.hpp"
+
+namespace mapacc {
+
+/// What a report for readers shows. JSON always has everything.
+struct ReportOptions {
+  bool all = false;  ///< Every figure, not only the leading ones.
+  Axis rows = Axis::kMap;
+  bool warnings = true;  ///< Off where the reader sees them anyway.
+  /// With more classes, the largest confusions stand in for a matrix.
+  std::size_t most_matrix_classes = 50;
+};
+
+doc::Document present(const Assessment& result, const ReportOptions& options = {});
+doc::Document present(const MappedAreas& result, const ReportOptions& options = {});
+
+}  // namespace mapacc

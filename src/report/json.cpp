@@ -1,0 +1,157 @@
+#include "mapacc/report/json.hpp"
+
+#include <cmath>
+
+#include "mapacc/model/names.hpp"
+#include "report/json_writer.hpp"
+
+namespace mapacc {
+namespace {
+
+/// Raised when a key is removed or changes its meaning.
+constexpr int kJsonSchema = 1;
+
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json count_json(double count) {
+  return count == std::trunc(count) && std::abs(count) <= 0x1p53 ? Json(static_cast<std::int64_t>(count))
+                                                                 : Json(count);
+}
+
+/// An undefined value is NaN, which is written as null.
+Json figure_json(const Figure& figure) {
+  Json json{{"value", figure.value}};
+  if (!std::isnan(figure.se)) json["se"] = figure.se;
+  if (figure.has_limits()) {
+    json["low"] = figure.low;
+    json["high"] = figure.high;
+  }
+  return json;
+}
+
+Json named_json(const NamedValues& values) {
+  Json json = Json::object();
+  for (const auto& [name, value] : values) json[name] = value;
+  return json;
+}
+
+void write_classes(JsonWriter& out, const std::vector<ClassInfo>& classes) {
+  out.begin_array("classes");
+  for (const ClassInfo& info : classes) {
+    out.add(
+        {},
+        {{"label", info.label}, {"name", text_or_null(info.name)}, {"colour", text_or_null(info.colour)}});
+  }
+  out.end();
+}
+
+void write_reference(JsonWriter& out, const ReferenceAccount& account) {
+  Json excluded = Json::object();
+  for (const auto& [reason, count] : account.excluded) {
+    if (count > 0) excluded[std::string(name_of(reason))] = count;
+  }
+  out.begin_object("reference");
+  out.add("field", text_or_null(account.field));
+  out.add("is_raster", account.is_raster);
+  out.add("features", account.features);
+  out.add("used", account.used);
+  out.add("excluded", excluded);
+  out.add("conflict_pixels", account.conflict_pixels);
+  out.add("small_polygons", account.small_polygons);
+  out.add("repaired_polygons", account.repaired_polygons);
+  out.add("duplicate_points", account.duplicate_points);
+  out.end();
+}
+
+/// `map` is the same object as `accuracy` where there are areas to add, and otherwise null.
+void write_figures(JsonWriter& out, const Accuracy& accuracy, const MapAccuracy* map) {
+  for (const auto& field : overall_figures()) out.add(field.key, figure_json(accuracy.*field.figure));
+  out.begin_array("per_class");
+  for (std::size_t i = 0; i < accuracy.per_class.size(); ++i) {
+    out.begin_object();
+    for (const auto& field : class_figures())
+      out.add(field.key, figure_json(accuracy.per_class[i].*field.figure));
+    if (map != nullptr) {
+      out.add("area", map->area.empty() ? Json() : figure_json(map->area[i]));
+      out.add("mapped_area", map->mapped_area.empty() ? Json() : Json(map->mapped_area[i]));
+    }
+    out.end();
+  }
+  out.end();
+}
+
+void write_sample(JsonWriter& out, const Assessment& result) {
+  out.begin_object("sample");
+  out.add("unit", name_of(result.unit));
+  out.add_matrix("matrix", result.sample.matrix);
+  write_figures(out, result.sample, nullptr);
+  out.end();
+}
+
+void write_map(JsonWriter& out, const MapAccuracy& map) {
+  out.begin_object("map");
+  out.add("design", name_of(map.design));
+  out.add("priors_estimated", map.priors_estimated);
+  out.add("area_unit", text_or_null(map.area_unit));
+  out.begin_array("strata");
+  for (const StratumSummary& stratum : map.strata) {
+    out.add({}, {{"name", stratum.name}, {"weight", stratum.weight}, {"units", count_json(stratum.units)}});
+  }
+  out.end();
+  out.add_matrix("matrix", map.matrix);
+  out.add_matrix("reference_given_map", map.reference_given_map);
+  write_figures(out, map, &map);
+  out.end();
+}
+
+void write_closing(JsonWriter& out, const Warnings& warnings, const Provenance& provenance) {
+  out.begin_array("warnings");
+  for (const Warning& warning : warnings) out.add({}, {{"code", warning.code}, {"message", warning.message}});
+  out.end();
+  out.add("command", provenance.command);
+  out.add("inputs", named_json(provenance.inputs));
+  out.add("options", named_json(provenance.options));
+  out.add("versions", named_json(provenance.versions));
+}
+
+void write_result(JsonWriter& out, const Assessment& result) {
+  write_classes(out, result.classes);
+  result.reference ? write_reference(out, *result.reference) : out.add("reference", nullptr);
+  write_sample(out, result);
+  result.map ? write_map(out, *result.map) : out.add("map", nullptr);
+  out.add("confidence", result.figure_options.confidence);
+  out.add("interval", name_of(result.figure_options.interval));
+  out.add("beta", result.figure_options.beta);
+}
+
+void write_result(JsonWriter& out, const MappedAreas& result) {
+  write_classes(out, result.classes);
+  out.add("area_unit", result.area_unit);
+  out.add("on_ellipsoid", result.on_ellipsoid);
+  out.begin_array("per_class");
+  for (const ClassArea& entry : result.per_class)
+    out.add({}, {{"pixels", entry.pixels}, {"area", entry.area}});
+  out.end();
+}
+
+std::string result_json(const auto& result) {
+  JsonWriter out;
+  out.add("schema", kJsonSchema);
+  write_result(out, result);
+  write_closing(out, result.warnings, result.provenance);
+  return out.finish();
+}
+
+}  // namespace
+
+std::string to_json(const Assessment& result) {
+  return result_json(result);
+}
+
+std::string to_json(const MappedAreas& result) {
+  return result_json(result);
+}
+
+}  // namespace mapacc

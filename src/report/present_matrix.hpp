@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "mapacc/report/present.hpp"
+
+namespace mapacc {
+
+/// Which totals of a matrix mean something.
+enum class MatrixTotals { kBoth, kNone };
+
+/// A matrix with both axes labelled or, with too many classes to read, its largest confusions.
+doc::Section matrix_section(std::string title, const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
+                            doc::NumberFormat format, MatrixTotals totals, const ReportOptions& options);
+
+}  // namespace mapacc

@@ -1,0 +1,106 @@
+#include "report/present_parts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace mapacc {
+namespace {
+
+std::string_view exclusion_title(Exclusion reason) {
+  switch (reason) {
+    case Exclusion::kFiltered:
+      return "Dropped by --where";
+    case Exclusion::kUnlabelled:
+      return "Unlabelled";
+    case Exclusion::kNoGeometry:
+      return "Without geometry";
+    case Exclusion::kLine:
+      return "Neither point nor polygon";
+    case Exclusion::kOutsideMap:
+      return "Outside the map";
+    case Exclusion::kMapNodata:
+      return "Without a class on the map";
+    case Exclusion::kOutsideAoi:
+      return "Outside the area of interest";
+    case Exclusion::kIgnored:
+      return "In an ignored class";
+    case Exclusion::kConflict:
+      return "Covered by another class";
+    case Exclusion::kNoPixel:
+      return "Too small to hold a pixel";
+    case Exclusion::kNoStratum:
+      return "Outside the strata";
+  }
+  return {};
+}
+
+doc::Row count_row(std::string_view label, std::uint64_t count) {
+  return {std::string(label), {number_cell(static_cast<double>(count), doc::kCount)}};
+}
+
+doc::Section provenance_section(const Provenance& provenance) {
+  doc::Table table{.columns = {{}}, .rows = {{"command", {provenance.command}}}};
+  for (const auto& [role, path] : provenance.inputs) table.rows.push_back({role, {path}});
+  for (const auto& [name, value] : provenance.options) table.rows.push_back({"--" + name, {value}});
+  for (const auto& [name, version] : provenance.versions)
+    table.rows.push_back({name + " version", {version}});
+  return {"How this was made", {std::move(table)}};
+}
+
+}  // namespace
+
+doc::NumberFormat amount_format(double total) {
+  const int digits = total >= 1 && std::isfinite(total) ? static_cast<int>(std::log10(total)) + 1 : 1;
+  return {doc::Scale::kAmount, std::clamp(6 - digits, 0, 4)};
+}
+
+std::string area_unit_title(std::string_view unit) {
+  if (unit == "given") return "the unit of the strata sizes";
+  if (unit == "pixel" || unit == "acre") return fmt::format("{}s", unit);
+  return std::string(unit);
+}
+
+std::string subject_of(const Provenance& provenance) {
+  if (provenance.inputs.empty()) return "the map";
+  const std::string& path = provenance.inputs.front().second;
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+doc::Section reference_section(const ReferenceAccount& account) {
+  doc::Table fates{.columns = {{account.is_raster ? "Pixels" : "Features"}},
+                   .rows = {count_row("Used", account.used)},
+                   .ends_with_total = true};
+  for (const auto& [reason, count] : account.excluded) {
+    if (count > 0) fates.rows.push_back(count_row(exclusion_title(reason), count));
+  }
+  fates.rows.push_back(count_row("Total", account.features));
+
+  std::string notes =
+      account.field.empty() ? "" : fmt::format("Classes are from the field '{}'. ", account.field);
+  const auto note = [&](std::string_view what, std::uint64_t count) {
+    if (count > 0)
+      notes += fmt::format("{}: {}. ", what, format_number(static_cast<double>(count), doc::kCount));
+  };
+  note("Pixels left out because they lie under different classes", account.conflict_pixels);
+  note("Polygons that hold no pixel centre and count as a point", account.small_polygons);
+  note("Invalid polygons repaired", account.repaired_polygons);
+  note("Points that repeat the position of another", account.duplicate_points);
+
+  doc::Section section{"Reference data", {std::move(fates)}};
+  if (!notes.empty()) section.blocks.emplace_back(doc::Paragraph{notes.substr(0, notes.size() - 1)});
+  return section;
+}
+
+void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,
+                    const ReportOptions& options) {
+  if (options.warnings && !warnings.empty()) {
+    doc::Section section{"Warnings"};
+    for (const Warning& warning : warnings) section.blocks.emplace_back(doc::Paragraph{warning.message});
+    document.sections.push_back(std::move(section));
+  }
+  if (options.all) document.sections.push_back(provenance_section(provenance));
+}
+
+}  // namespace mapacc

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "mapacc/report/present.hpp"
+
+namespace mapacc {
+
+// What the presentations of several results share.
+
+inline doc::Number number_cell(double value, doc::NumberFormat format) {
+  return {{value}, format};
+}
+
+/// Enough decimals to show six digits of the total, so that a column of its parts lines up.
+doc::NumberFormat amount_format(double total);
+
+/// "ha" or "pixels", for a result's `area_unit`.
+std::string area_unit_title(std::string_view unit);
+
+/// The file name of the first input, which is what the result is about.
+std::string subject_of(const Provenance& provenance);
+
+/// What became of every feature.
+doc::Section reference_section(const ReferenceAccount& account);
+
+/// Ends a document with its warnings and with what it takes to repeat it, as far as the options ask for them.
+void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,
+                    const ReportOptions& options);
+
+}  // namespace mapacc

@@ -1,0 +1,27 @@
+"""Runs the mapacc binary that the environment variable MAPACC names."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLES = ROOT / "sample_rasters"
+MAPACC = os.path.abspath(os.environ.get("MAPACC", ROOT / "build" / "mapacc"))
+
+
+def command(*args):
+    return [MAPACC, *map(str, args)]
+
+
+def run(*args, expect=0, **options):
+    """The finished process, with `stdout` and `stderr` as text. `options` go to subprocess.run."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}
+    process = subprocess.run(command(*args), encoding="utf-8", **options)
+    assert process.returncode == expect, f"exit {process.returncode}, not {expect}:\n{process.stderr}"
+    return process
+
+
+def result(*args, **options):
+    """The parsed JSON of a run that succeeds."""
+    return json.loads(run(*args, "--format", "json", **options).stdout)
