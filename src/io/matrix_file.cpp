@@ -1,0 +1,267 @@
+#include "io/matrix_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "io/matrix_layout.hpp"
+#include "io/number_text.hpp"
+#include "io/words.hpp"
+#include "mapacc/model/limits.hpp"
+#include "model/text.hpp"
+
+namespace mapacc {
+namespace {
+
+/// The rows of a matrix, or its columns: each rule is written once, for either.
+struct MatrixSide {
+  const Table& table;
+  bool is_rows;
+  std::vector<MatrixLine> lines;
+  std::vector<MatrixLine> totals;
+
+  [[nodiscard]] const char* noun() const { return is_rows ? "row" : "column"; }
+
+  [[nodiscard]] std::pair<std::size_t, std::size_t> cell(const MatrixLine& line,
+                                                         const MatrixLine& across) const {
+    return is_rows ? std::pair(line.index, across.index) : std::pair(across.index, line.index);
+  }
+  [[nodiscard]] std::string_view text(const MatrixLine& line, const MatrixLine& across) const {
+    const auto [row, column] = cell(line, across);
+    return table.cell(row, column);
+  }
+  [[nodiscard]] std::string place(const MatrixLine& line, const MatrixLine& across) const {
+    const auto [row, column] = cell(line, across);
+    return table.place(row, column);
+  }
+  [[nodiscard]] double count(const MatrixLine& line, const MatrixLine& across) const {
+    const auto [row, column] = cell(line, across);
+    const std::optional<double> value =
+        table.cell(row, column).empty() ||
+                (!is_number(table.cell(row, column)) && is_blank_count(table.cell(row, column)))
+            ? 0.0
+            : table.number(row, column);
+    if (!value || *value < 0 || *value > 0x1p53) {
+      throw Error(fmt::format("{}: {} is not a count. Give a number from 0 to 2^53.",
+                              table.place(row, column), in_quotes(table.cell(row, column))));
+    }
+    return *value;
+  }
+  [[nodiscard]] bool has(const std::string& label) const {
+    const std::string key = class_key(label);
+    return !label.empty() &&
+           std::ranges::any_of(lines, [&](const auto& line) { return class_key(line.label) == key; });
+  }
+  [[nodiscard]] bool is_labelled() const {
+    return std::ranges::any_of(lines, [](const auto& line) { return !line.label.empty(); });
+  }
+};
+
+using MatrixLines = std::span<const MatrixLine>;
+
+bool is_fraction(std::string_view cell) {
+  const NumberReadings readings = number_readings(cell);
+  if (!readings.any() || readings.ambiguous()) return false;
+  const double value = readings.with_point ? *readings.with_point : *readings.with_comma;
+  return cell.ends_with('%') || value != std::trunc(value);
+}
+
+bool has_fractions(const MatrixSide& side, const MatrixLine& line, MatrixLines across) {
+  return std::ranges::any_of(across, [&](const auto& other) { return is_fraction(side.text(line, other)); });
+}
+
+/// Takes out labelled totals and accuracies, and what follows them without being a class of the other side.
+void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
+  std::vector<MatrixLine> classes;
+  bool past_classes = false;
+  for (const MatrixLine& line : side.lines) {
+    const bool is_total = is_total_label(line.label);
+    bool is_statistic = is_statistic_label(line.label);
+    // PA may be pasture, and UA an urban area.
+    if (is_statistic && squeeze(line.label).size() == 2 && !past_classes) {
+      is_statistic = !other.has(line.label);
+      if (is_statistic && !has_fractions(side, line, other.lines)) {
+        throw Error(fmt::format("{}: the {} {} could be a class or an accuracy. Spell its name out.",
+                                side.table.path(), side.noun(), in_quotes(line.label)));
+      }
+    }
+    if (is_total) side.totals.push_back(line);
+    past_classes |= (is_total || is_statistic) && !classes.empty();
+    if (!is_total && !is_statistic && (!past_classes || other.has(line.label))) classes.push_back(line);
+  }
+  side.lines = std::move(classes);
+}
+
+/// The first place where `total` is not the sum of `parts`, and that sum. Fractions may have been rounded.
+std::optional<std::pair<MatrixLine, double>> find_wrong_sum(const MatrixSide& side, const MatrixLine& total,
+                                                            MatrixLines parts, MatrixLines across,
+                                                            bool skip_empty) {
+  for (const MatrixLine& other : across) {
+    if (skip_empty && side.text(total, other).empty()) continue;
+    double sum = 0;
+    double rounding = 0;
+    const auto add_rounding = [&](std::string_view cell, double value) {
+      const std::size_t mark = cell.find_last_of(".,");
+      if (value == std::trunc(value) || (mark == std::string_view::npos && !cell.ends_with('%'))) return;
+      const auto decimals =
+          mark == std::string_view::npos
+              ? 0
+              : std::ranges::count_if(cell.substr(mark), [](char c) { return c >= '0' && c <= '9'; });
+      rounding += 0.5 * std::pow(10.0, -static_cast<double>(decimals + (cell.ends_with('%') ? 2 : 0)));
+    };
+    for (const MatrixLine& part : parts) {
+      const double value = side.count(part, other);
+      sum += value;
+      add_rounding(side.text(part, other), value);
+    }
+    const double stated = side.count(total, other);
+    add_rounding(side.text(total, other), stated);
+    if (std::abs(stated - sum) > rounding + 1e-12 * sum) return std::pair(other, sum);
+  }
+  return std::nullopt;
+}
+
+void check_totals(const MatrixSide& side, const MatrixSide& other) {
+  if (side.totals.empty()) return;
+  const MatrixLine& total = side.totals.front();  // A second one is of something else, such as area.
+  if (const auto wrong = find_wrong_sum(side, total, side.lines, other.lines, true)) {
+    throw Error(
+        fmt::format("{}: the total is {}, but its counts add up to {:.15g}. Correct the counts or the total.",
+                    side.place(total, wrong->first), side.text(total, wrong->first), wrong->second));
+  }
+}
+
+/// Whether the last line, which has no code for a label, holds the sums of two or more before it.
+bool ends_in_sums(const MatrixSide& side, const MatrixSide& other) {
+  if (!side.totals.empty() || side.lines.size() < 3) return false;
+  const MatrixLine& last = side.lines.back();
+  const auto is_positive = [&](const MatrixLine& across) { return side.count(last, across) > 0; };
+  return !parse_code(last.label) && std::ranges::any_of(other.lines, is_positive) &&
+         !find_wrong_sum(side, last, MatrixLines(side.lines).first(side.lines.size() - 1), other.lines,
+                         false);
+}
+
+/// Sums on one side only may be chance: they count as totals where the line has no partner on the other side.
+void drop_unnamed_totals(MatrixSide& rows, MatrixSide& columns, Warnings& warnings) {
+  const bool row_sums = ends_in_sums(rows, columns);
+  const bool column_sums = ends_in_sums(columns, rows);
+  const auto lacks_partner = [](const MatrixSide& side, const MatrixSide& other) {
+    return side.is_labelled() && other.is_labelled() ? !other.has(side.lines.back().label)
+                                                     : side.lines.size() > other.lines.size();
+  };
+  const std::array drops{std::pair(&rows, row_sums && (column_sums || lacks_partner(rows, columns))),
+                         std::pair(&columns, column_sums && (row_sums || lacks_partner(columns, rows)))};
+  for (const auto& [side, drop] : drops) {
+    if (!drop) continue;
+    const std::string& label = side->lines.back().label;
+    warnings.push_back(
+        {"totals_assumed",
+         fmt::format("The last {}{} of {} holds the sums of the others, and was read as their total. If "
+                     "it is a class, move it before another.",
+                     side->noun(), label.empty() ? "" : ", " + in_quotes(label) + ",", side->table.path())});
+    side->lines.pop_back();
+  }
+}
+
+/// Accuracies or weights under a name that is not known must not pass for a class.
+void check_last_line(const MatrixSide& side, const MatrixSide& other) {
+  if (side.lines.size() < 3 || other.lines.size() < 2 || other.has(side.lines.back().label)) return;
+  const MatrixLines across = MatrixLines(other.lines).first(other.lines.size() - 1);
+  const auto is_fractional = [&](const MatrixLine& line) { return has_fractions(side, line, across); };
+  if (!is_fractional(side.lines.back()) ||
+      std::any_of(side.lines.begin(), side.lines.begin() + 2, is_fractional))
+    return;
+  throw Error(
+      fmt::format("{}: the last {} holds fractions beside whole counts, so it seems not to be a class. "
+                  "Remove it, or label it as a class on both axes.",
+                  side.place(side.lines.back(), across.front()), side.noun()));
+}
+
+std::vector<std::string> class_labels(const MatrixSide& side, const MatrixSide& other) {
+  if (side.lines.size() > kMaxClasses) {
+    throw Error(fmt::format("{}: has {} {}s of classes, and the limit is {}. Merge some.", side.table.path(),
+                            side.lines.size(), side.noun(), kMaxClasses));
+  }
+  if (!side.is_labelled() && side.lines.size() != other.lines.size()) {
+    throw Error(
+        fmt::format("{}: has {} {}s without labels, but {} {}s. Label the rows and the columns with their "
+                    "classes.",
+                    side.table.path(), side.lines.size(), side.noun(), other.lines.size(), other.noun()));
+  }
+  const MatrixSide& source = side.is_labelled() ? side : other;
+  const bool numbered = !source.is_labelled();
+  std::vector<std::string> labels;
+  std::set<std::string> seen;
+  for (const MatrixLine& line : source.lines) {
+    labels.push_back(numbered ? std::to_string(labels.size() + 1) : line.label);
+    if (!labels.back().empty() && seen.insert(class_key(labels.back())).second) continue;
+    const std::string place = source.place(line, (&source == &side ? other : side).lines.front());
+    if (line.label.empty()) {
+      throw Error(
+          fmt::format("{}: this {} has no label, and does not hold the totals. Label it, or remove it.",
+                      place, source.noun()));
+    }
+    throw Error(
+        fmt::format("{}: a second {} is labelled {}. Give each class one {}; for one row per unit, use "
+                    "\"mapacc labels\".",
+                    place, source.noun(), in_quotes(line.label), source.noun()));
+  }
+  return labels;
+}
+
+/// Shares of each row, or of each column, have lost the sizes of the classes.
+void check_not_normalised(const MatrixFile& matrix, const std::string& path) {
+  if (std::ranges::all_of(matrix.counts, [](double count) { return count == std::trunc(count); })) return;
+  std::vector<double> map_sums(matrix.map_labels.size());
+  std::vector<double> reference_sums(matrix.reference_labels.size());
+  for (std::size_t i = 0; i < matrix.counts.size(); ++i) {
+    map_sums[i / reference_sums.size()] += matrix.counts[i];
+    reference_sums[i % reference_sums.size()] += matrix.counts[i];
+  }
+  for (const auto& sums : {map_sums, reference_sums}) {
+    for (const double whole : {1.0, 100.0}) {
+      const auto is_whole = [&](double sum) { return std::abs(sum / whole - 1) < 0.015; };
+      if (sums.size() < 2 || !std::ranges::all_of(sums, is_whole)) continue;
+      throw Error(
+          fmt::format("{}: each class adds up to 100%, so the sizes of the classes are lost. Give the counts "
+                      "that the shares came from.",
+                      path));
+    }
+  }
+}
+
+}  // namespace
+
+MatrixFile read_matrix_file(const std::string& path, const Options& options, Warnings& warnings) {
+  const Table table = read_table(path, {.encoding = options.encoding, .sheet = options.layer});
+  const MatrixLayout layout = find_matrix(table);
+  MatrixSide rows{table, true, layout.rows};
+  MatrixSide columns{table, false, layout.columns};
+  const MatrixSide all_rows = rows;
+  set_margins_apart(rows, columns);
+  set_margins_apart(columns, all_rows);
+  if (rows.lines.empty() || columns.lines.empty()) {
+    throw Error(fmt::format("{}: has labels but no counts. Give a row and a column for each class.", path));
+  }
+  drop_unnamed_totals(rows, columns, warnings);
+  check_last_line(rows, columns);
+  check_last_line(columns, rows);
+  check_totals(rows, columns);
+  check_totals(columns, rows);
+
+  const bool map_in_rows = find_row_axis(table, layout, options.rows, warnings) == Axis::kMap;
+  const MatrixSide& map = map_in_rows ? rows : columns;
+  const MatrixSide& reference = map_in_rows ? columns : rows;
+  MatrixFile matrix{class_labels(map, reference), class_labels(reference, map), {}};
+  matrix.counts.reserve(map.lines.size() * reference.lines.size());
+  for (const MatrixLine& line : map.lines) {
+    for (const MatrixLine& across : reference.lines) matrix.counts.push_back(map.count(line, across));
+  }
+  check_not_normalised(matrix, path);
+  return matrix;
+}
+
+}  // namespace mapacc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace mapacc {
+
+/// What a text means with each decimal mark. Digits may be grouped in threes, and "60%" is 0.6.
+struct NumberReadings {
+  std::optional<double> with_point, with_comma;
+
+  [[nodiscard]] bool any() const { return with_point || with_comma; }
+
+  /// As "1.234" and "1,234" are.
+  [[nodiscard]] bool ambiguous() const { return with_point && with_comma && *with_point != *with_comma; }
+};
+
+NumberReadings number_readings(std::string_view text);
+
+inline bool is_number(std::string_view text) {
+  return number_readings(text).any();
+}
+
+/// Whether the text is empty, or what R, pandas or a spreadsheet writes for a number that is not there.
+bool is_missing_number(std::string_view text);
+
+}  // namespace mapacc

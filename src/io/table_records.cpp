@@ -1,0 +1,227 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "io/coordinate_columns.hpp"
+#include "io/number_text.hpp"
+#include "io/records_base.hpp"
+#include "io/table.hpp"
+#include "io/words.hpp"
+#include "model/text.hpp"
+
+namespace mapacc {
+namespace {
+
+std::size_t find_records_header(const Table& table, const Options& options) {
+  std::vector<std::string> expected = coordinate_names();
+  expected.insert(expected.end(), {options.field, options.map_field, options.stratum_field, options.x_field,
+                                   options.y_field});
+  const std::size_t header = find_header(table, expected);
+  const std::vector<std::string> names = table.cells(header);
+  const auto is_name = [&](const std::string& name) {
+    return !name.empty() && (!is_number(name) || name == options.field);
+  };
+  if (std::ranges::none_of(names, is_name)) {
+    throw Error(fmt::format("{}: holds numbers, where the names of the columns should be. Add a header row.",
+                            table.place(header)));
+  }
+  return header;
+}
+
+bool is_totals_row(const Table& table, std::size_t row) {
+  std::vector<std::string> cells = table.cells(row);
+  std::erase(cells, "");
+  return is_total_label(cells[0]) && std::all_of(cells.begin() + 1, cells.end(), is_number);
+}
+
+class TableRecords final : public RecordsBase {
+ public:
+  TableRecords(const std::string& path, const Options& options, Geometry geometry)
+      : RecordsBase(path, options),
+        table_(read_table(path, {.encoding = options.encoding, .sheet = options.layer})),
+        header_(find_records_header(table_, options)),
+        row_(header_),
+        end_(table_.rows()),
+        numeric_(table_.columns()) {
+    if (end_ > header_ + 1 && is_totals_row(table_, end_ - 1)) --end_;
+    define_fields(options.where);
+    feature_ = std::make_unique<OGRFeature>(fields_.get());
+    compile_where(options.where);
+    if (geometry == Geometry::kNeeded) choose_coordinates(options);
+  }
+
+  const OGRFeature* next() override {
+    do {
+      if (row_ + 1 >= end_) return nullptr;
+    } while (repeats_header(++row_));
+    if (table_.width(row_) > table_.width(header_) && table_.extent(row_) > table_.width(header_)) {
+      throw Error(
+          fmt::format("{}: has {} cells, but the header has {}. Name every column, and put quotes around "
+                      "a value that holds the separator.",
+                      table_.place(row_), table_.extent(row_), table_.width(header_)));
+    }
+    feature_->SetFID(static_cast<GIntBig>(table_.row_number(row_)));
+    if (coordinates_) set_point();
+    return feature_.get();
+  }
+
+  bool selected() override {
+    if (!where_) return true;
+    for (const int field : where_fields_) {
+      if (text(field).empty()) {
+        feature_->SetFieldNull(field);
+      } else if (fields().GetFieldDefn(field)->GetType() == OFTReal) {
+        feature_->SetField(field, *number(field));
+      } else {
+        feature_->SetField(field, std::string(text(field)).c_str());
+      }
+    }
+    return where_->Evaluate(feature_.get()) != 0;
+  }
+
+  std::string_view text(int field) override {
+    const std::string_view cell = table_.cell(row_, field);
+    if (cell.ends_with("000")) return label_ = table_.label(row_, field);
+    // Among names, "NA" may be one.
+    return !cell.empty() && is_missing_number(cell) && is_numeric(field) ? std::string_view() : cell;
+  }
+
+  std::optional<double> number(int field) override { return table_.number(row_, field); }
+  [[nodiscard]] std::string place() const override { return fmt::format("row {}", table_.row_number(row_)); }
+  [[nodiscard]] Legend domain(int /*field*/) const override { return {}; }
+
+ private:
+  /// As it does where files were joined end to end.
+  [[nodiscard]] bool repeats_header(std::size_t row) const {
+    for (std::size_t column = 0; column < table_.width(header_); ++column) {
+      if (table_.cell(row, column) != table_.cell(header_, column)) return false;
+    }
+    return true;
+  }
+
+  bool is_numeric(std::size_t column) {
+    if (!numeric_[column]) {
+      std::size_t row = header_ + 1;
+      while (row < end_ && (is_number(table_.cell(row, column)) ||
+                            is_missing_number(table_.cell(row, column)) || repeats_header(row))) {
+        ++row;
+      }
+      numeric_[column] = row >= end_;
+    }
+    return *numeric_[column];
+  }
+
+  [[nodiscard]] bool has_values(std::size_t column) const {
+    std::size_t row = header_ + 1;
+    while (row < end_ && table_.cell(row, column).empty()) ++row;
+    return row < end_;
+  }
+
+  /// Types matter only to --where, and finding one takes a pass over the column.
+  void define_fields(const std::string& where) {
+    const std::string condition = fold(where);
+    auto fields = std::make_unique<OGRFeatureDefn>();
+    for (std::size_t column = 0; column < table_.columns(); ++column) {
+      std::string name(table_.cell(header_, column));
+      if (name.empty()) name = fmt::format("field_{}", column + 1);
+      const bool compared = condition.find(fold(name)) != std::string::npos;
+      OGRFieldDefn field(name.c_str(),
+                         compared && is_numeric(column) && has_values(column) ? OFTReal : OFTString);
+      fields->AddFieldDefn(&field);
+    }
+    set_fields(fields.release());
+  }
+
+  [[nodiscard]] bool same_points(CoordinateColumns a, CoordinateColumns b) const {
+    const auto same = [&](std::size_t row, int first, int second) {
+      return std::abs(table_.number(row, first).value_or(0) - table_.number(row, second).value_or(0)) < 1e-6;
+    };
+    for (std::size_t row = header_ + 1; row < end_; ++row) {
+      if (!repeats_header(row) && !(same(row, a.x, b.x) && same(row, a.y, b.y))) return false;
+    }
+    return true;
+  }
+
+  CoordinateColumns usual_coordinates() {
+    const bool geographic = !crs_ || crs_->IsGeographic() != 0;
+    auto found = find_coordinates(field_names(), geographic);
+    if (found.empty()) found = find_coordinates(field_names(), !geographic);
+    if (found.empty() || !std::all_of(found.begin() + 1, found.end(), [&](CoordinateColumns other) {
+          return same_points(found[0], other);
+        })) {
+      throw Error(
+          fmt::format("{}: has {} coordinate columns, such as lon and lat or x and y. Give --x-field and "
+                      "--y-field two of: {}.",
+                      path_, found.empty() ? "no" : "several pairs of", list_fields()));
+    }
+    return found[0];
+  }
+
+  void choose_coordinates(const Options& options) {
+    if (options.x_field.empty() != options.y_field.empty()) {
+      throw UsageError("--x-field and --y-field go together. Give both, or neither.");
+    }
+    Warnings none;
+    const CoordinateColumns columns =
+        options.x_field.empty() ? usual_coordinates()
+                                : CoordinateColumns{choose_field(options.x_field, "--x-field", {}, none),
+                                                    choose_field(options.y_field, "--y-field", {}, none)};
+    const std::string x = field_names()[columns.x];
+    const std::string y = field_names()[columns.y];
+    if (columns.x == columns.y || is_latitude_name(x) || is_longitude_name(y)) {
+      throw UsageError(
+          fmt::format("--x-field is {} and --y-field is {}. Give the longitude or easting as x, and "
+                      "the latitude or northing as y.",
+                      in_quotes(x), in_quotes(y)));
+    }
+    if (!crs_ && is_longitude_name(x) && is_latitude_name(y)) crs_ = parse_crs("EPSG:4326");
+    if (!crs_) {
+      throw Error(
+          fmt::format("{}: a table does not say which CRS its columns {} and {} are in. Give it with "
+                      "--reference-crs (EPSG:4326 for longitude and latitude).",
+                      path_, in_quotes(x), in_quotes(y)));
+    }
+    in_degrees_ =
+        crs_->IsGeographic() != 0 && std::abs(crs_->GetAngularUnits() - std::numbers::pi / 180) < 1e-9;
+    coordinates_ = columns;
+  }
+
+  void set_point() {
+    const auto x = number(coordinates_->x);
+    const auto y = number(coordinates_->y);
+    if (!x || !y) {
+      feature_->SetGeometryDirectly(nullptr);
+      return;
+    }
+    if (in_degrees_ && (std::abs(*y) > 90 || std::abs(*x) > 360)) {
+      const bool swapped = std::abs(*x) <= 90 && std::abs(*y) <= 360;
+      throw Error(fmt::format("{}: longitude {} and latitude {} are not on Earth. {}", table_.place(row_), *x,
+                              *y,
+                              swapped ? "The columns may be swapped: correct their names."
+                                      : "If they are projected, give their CRS with --reference-crs."));
+    }
+    if (feature_->GetGeometryRef() == nullptr) feature_->SetGeometryDirectly(new OGRPoint(0, 0));
+    OGRPoint& point = *feature_->GetGeometryRef()->toPoint();
+    point.setX(*x);
+    point.setY(*y);
+  }
+
+  Table table_;
+  std::size_t header_, row_, end_;
+  std::vector<std::optional<bool>> numeric_;  ///< By column, once asked for.
+  std::optional<CoordinateColumns> coordinates_;
+  bool in_degrees_ = false;
+  std::unique_ptr<OGRFeature> feature_;
+  std::string label_;
+};
+
+}  // namespace
+
+std::unique_ptr<Records> open_table_records(const std::string& path, const Options& options,
+                                            Geometry geometry) {
+  return std::make_unique<TableRecords>(path, options, geometry);
+}
+
+}  // namespace mapacc

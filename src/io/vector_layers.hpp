@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <ogrsf_frmts.h>
+
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+/// The layer to read from a vector file, or all the folders of a KML file.
+struct VectorLayers {
+  GDALDatasetUniquePtr dataset;
+  std::vector<OGRLayer*> layers;  ///< At least one.
+  bool are_folders = false;
+};
+
+/// Uses `layer` and `encoding` of the options. Looks into a .zip.
+VectorLayers open_layers(const std::string& path, const Options& options);
+
+}  // namespace mapacc
