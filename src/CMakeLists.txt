@@ -2,6 +2,9 @@
 function(mapacc_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(mapacc_${name} STATIC ${sources})
+  # Highway includes these files again for each instruction set.
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_compile_features(mapacc_${name} PUBLIC cxx_std_20)
   target_include_directories(mapacc_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>

@@ -1,0 +1,202 @@
+#!/usr/bin/env python3
+"""Writes the files in this folder, or in the one given, from a fixed seed. Needs numpy and GDAL."""
+
+import csv
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from osgeo import gdal, ogr, osr
+
+Field = NDArray[np.float64]
+Cover = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Counts = NDArray[np.int64]
+
+SEED = 1
+SHAPE = ROWS, COLUMNS = 900, 1200
+PIXEL, WEST, NORTH, EPSG = 10.0, 500_000.0, 5_800_000.0, 32633
+POLYGONS_PER_CLASS, POINTS_PER_STRATUM = 240, 100
+
+CODES = FOREST, CROPLAND, GRASSLAND, WETLAND, BUILT_UP, WATER = range(1, 7)
+NAMES = ["Forest", "Cropland", "Grassland", "Wetland", "Built-up", "Water"]
+COLOURS = [(38, 115, 60), (232, 200, 105), (163, 204, 105), (100, 180, 170), (200, 60, 55), (50, 110, 200)]
+
+# For each true class, the share of it that is mapped as each other one. Map A is good at the rare classes
+# and poor at the common ones, which a reference with equal effort per class hides. Map B is the reverse.
+CONFUSIONS = {
+    "map_a": {
+        FOREST: {GRASSLAND: 0.22, WETLAND: 0.12},
+        CROPLAND: {GRASSLAND: 0.17, BUILT_UP: 0.07},
+        GRASSLAND: {CROPLAND: 0.06, FOREST: 0.02},
+        WETLAND: {WATER: 0.02, GRASSLAND: 0.02},
+        BUILT_UP: {CROPLAND: 0.03},
+        WATER: {WETLAND: 0.01},
+    },
+    "map_b": {
+        FOREST: {GRASSLAND: 0.04},
+        CROPLAND: {GRASSLAND: 0.07, BUILT_UP: 0.01},
+        GRASSLAND: {CROPLAND: 0.20, FOREST: 0.10},
+        WETLAND: {FOREST: 0.25, GRASSLAND: 0.20},
+        BUILT_UP: {CROPLAND: 0.30},
+        WATER: {WETLAND: 0.08},
+    },
+}
+
+
+def noise(rng: np.random.Generator, scale: float) -> Field:
+    """A smooth random surface with unit variance, whose features are about `scale` pixels across."""
+    frequency = np.hypot(np.fft.fftfreq(ROWS, 1)[:, None], np.fft.rfftfreq(COLUMNS, 1))
+    spectrum = np.fft.rfft2(rng.standard_normal(SHAPE)) * np.exp(-((frequency * scale) ** 2))
+    surface = np.fft.irfft2(spectrum, SHAPE)
+    scaled: Field = surface / surface.std()
+    return scaled
+
+
+def lowest(surface: Field, share: float) -> Mask:
+    return surface < float(np.quantile(surface, share))
+
+
+def landscape(rng: np.random.Generator) -> Cover:
+    """A river valley with lakes, marshes, fields and villages, between wooded hills."""
+    row, column = np.indices(SHAPE)
+    from_river = np.abs(row - 250 - column / 3 - 70 * np.sin(column / 90) + 14 * noise(rng, 120))
+    height = np.sqrt(from_river) / 5 + 0.7 * noise(rng, 220) + 0.25 * noise(rng, 50) + 0.07 * noise(rng, 12)
+
+    along, across = (row + column // 4) // 22, (column - row // 4 + ROWS) // 34
+    parcel = rng.random((along.max() + 1, across.max() + 1))[along, across]
+    cover = np.where(parcel < 0.7, CROPLAND, GRASSLAND).astype(np.uint8)
+    cover[lowest(-height - parcel / 2, 0.55)] = FOREST
+    cover[lowest(noise(rng, 80) + 0.3 * noise(rng, 12) + height / 2, 0.06)] = BUILT_UP
+    cover[lowest(height, 0.07)] = WETLAND
+    cover[lowest(height, 0.025) | (from_river < 4)] = WATER
+    return cover
+
+
+def classify(rng: np.random.Generator, truth: Cover, confusions: dict[int, dict[int, float]]) -> Cover:
+    """Errors come in ragged patches, as shadow, clearings and bare fields do."""
+    mapped = truth.copy()
+    for true_class, errors in confusions.items():
+        size = np.count_nonzero(truth == true_class)
+        for wrong_class, share in errors.items():
+            still_right = np.flatnonzero((truth == true_class) & (mapped == true_class))
+            liability = (noise(rng, 16) + 0.5 * noise(rng, 4)).ravel()[still_right]
+            mapped.ravel()[still_right[np.argsort(liability)[:round(share * size)]]] = wrong_class
+    return mapped
+
+
+def crs(code: int) -> osr.SpatialReference:
+    system = osr.SpatialReference()
+    system.ImportFromEPSG(code)
+    system.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
+    return system
+
+
+def new_raster(driver: str, path: str, options: Sequence[str] = ()) -> gdal.Dataset:
+    raster = gdal.GetDriverByName(driver).Create(path, COLUMNS, ROWS, 1, gdal.GDT_Byte, list(options))
+    raster.SetGeoTransform((WEST, PIXEL, 0, NORTH, 0, -PIXEL))
+    raster.SetSpatialRef(crs(EPSG))
+    return raster
+
+
+def write_raster(path: Path, cover: Cover) -> None:
+    raster = new_raster("GTiff", str(path), ["COMPRESS=DEFLATE", "TILED=YES"])
+    band = raster.GetRasterBand(1)
+    palette = gdal.ColorTable()
+    for code, colour in zip(CODES, COLOURS):
+        palette.SetColorEntry(code, colour)
+    band.SetColorTable(palette)
+    band.SetCategoryNames(["", *NAMES])
+    band.SetNoDataValue(0)
+    band.WriteArray(cover)
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+
+def plot_outline(rng: np.random.Generator, row: int, column: int) -> ogr.Geometry:
+    """An uneven hexagon within the 7 by 7 pixels around a pixel."""
+    angles = (np.arange(6) + rng.uniform(0, 0.6, 6)) * np.pi / 3
+    radii = rng.uniform(2.4, 3.4, 6)
+    xs = WEST + PIXEL * (column + 0.5 + radii * np.cos(angles))
+    ys = NORTH - PIXEL * (row + 0.5 + radii * np.sin(angles))
+    corners = [f"{x:.2f} {y:.2f}" for x, y in zip(xs, ys)]
+    return ogr.CreateGeometryFromWkt(f"POLYGON(({', '.join(corners + corners[:1])}))")
+
+
+def write_polygons(rng: np.random.Generator, path: Path, truth: Cover) -> Cover:
+    """Draws equally many separate polygons inside each true class, and returns them as a raster."""
+    path.unlink(missing_ok=True)
+    source = ogr.GetDriverByName("GPKG").CreateDataSource(str(path))
+    layer = source.CreateLayer("reference", crs(EPSG), ogr.wkbPolygon)
+    layer.CreateField(ogr.FieldDefn("class", ogr.OFTInteger))
+    layer.StartTransaction()
+    free = np.pad(truth, 3)
+    for code in CODES:
+        drawn = 0
+        while drawn < POLYGONS_PER_CLASS:
+            row, column = int(rng.integers(ROWS)), int(rng.integers(COLUMNS))
+            window = free[row:row + 7, column:column + 7]
+            if (window == code).all():
+                window[:] = 0
+                feature = ogr.Feature(layer.GetLayerDefn())
+                feature.SetField("class", code)
+                feature.SetGeometry(plot_outline(rng, row, column))
+                layer.CreateFeature(feature)
+                drawn += 1
+    layer.CommitTransaction()
+    burnt = new_raster("MEM", "")
+    gdal.RasterizeLayer(burnt, [1], layer, options=["ATTRIBUTE=class"])
+    return np.asarray(burnt.ReadAsArray(), np.uint8)
+
+
+def write_points(rng: np.random.Generator, path: Path, mapped: Cover, truth: Cover) -> None:
+    """A random sample within each class of the map, labelled with the truth."""
+    to_degrees = osr.CoordinateTransformation(crs(EPSG), crs(4326))
+    rows = [["lon", "lat", "class"]]
+    for code in CODES:
+        for index in rng.choice(np.flatnonzero(mapped == code), POINTS_PER_STRATUM, replace=False):
+            row, column = divmod(int(index), COLUMNS)
+            x, y = WEST + PIXEL * (column + 0.5), NORTH - PIXEL * (row + 0.5)
+            lon, lat, _ = to_degrees.TransformPoint(x, y)
+            rows.append([f"{lon:.6f}", f"{lat:.6f}", NAMES[truth[row, column] - 1]])
+    write_table(path, rows)
+
+
+def error_matrix(mapped: Cover, reference: Cover) -> Counts:
+    size = len(CODES) + 1
+    pairs = mapped.astype(np.int64) * size + reference
+    return np.bincount(pairs.ravel(), minlength=size * size).reshape(size, size)[1:, 1:].astype(np.int64)
+
+
+def accuracy_and_kappa(matrix: Counts) -> list[str]:
+    shares = matrix / matrix.sum()
+    overall, chance = np.trace(shares), shares.sum(axis=0) @ shares.sum(axis=1)
+    return [f"{overall:.6f}", f"{(overall - chance) / (1 - chance):.6f}"]
+
+
+def main(folder: Path) -> None:
+    gdal.UseExceptions()
+    gdal.SetConfigOption("OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z")  # Keeps the GeoPackage's bytes.
+    rng = np.random.default_rng(SEED)
+    truth = landscape(rng)
+    maps = {name: classify(rng, truth, confusions) for name, confusions in CONFUSIONS.items()}
+    for name, cover in {"truth": truth, **maps}.items():
+        write_raster(folder / f"{name}.tif", cover)
+
+    reference = write_polygons(rng, folder / "reference.gpkg", truth)
+    write_points(rng, folder / "points.csv", maps["map_a"], truth)
+    priors = [[name, f"{np.mean(truth == code):.4f}"] for code, name in zip(CODES, NAMES)]
+    write_table(folder / "priors.csv", [["class", "prior"], *priors])
+    counts = [[name, *row] for name, row in zip(NAMES, error_matrix(maps["map_a"], reference))]
+    write_table(folder / "matrix.csv", [["map", *NAMES], *counts])
+    known = [[f"{name}.tif", *accuracy_and_kappa(error_matrix(cover, truth))] for name, cover in maps.items()]
+    write_table(folder / "true_accuracy.csv", [["map", "overall_accuracy", "kappa"], *known])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
