@@ -154,17 +154,22 @@ def write_polygons(rng: np.random.Generator, path: Path, truth: Cover) -> Cover:
     return np.asarray(burnt.ReadAsArray(), np.uint8)
 
 
-def write_points(rng: np.random.Generator, path: Path, mapped: Cover, truth: Cover) -> None:
-    """A random sample within each class of the map, labelled with the truth."""
+def write_points(rng: np.random.Generator, folder: Path, mapped: Cover, truth: Cover) -> None:
+    """A random sample within each class of the map, labelled with the truth: as points, and as a table."""
     to_degrees = osr.CoordinateTransformation(crs(EPSG), crs(4326))
-    rows = [["lon", "lat", "class"]]
+    points, labels = [["lon", "lat", "class"]], [["mapped", "class"]]
     for code in CODES:
         for index in rng.choice(np.flatnonzero(mapped == code), POINTS_PER_STRATUM, replace=False):
             row, column = divmod(int(index), COLUMNS)
             x, y = WEST + PIXEL * (column + 0.5), NORTH - PIXEL * (row + 0.5)
             lon, lat, _ = to_degrees.TransformPoint(x, y)
-            rows.append([f"{lon:.6f}", f"{lat:.6f}", NAMES[truth[row, column] - 1]])
-    write_table(path, rows)
+            seen = NAMES[truth[row, column] - 1]
+            points.append([f"{lon:.6f}", f"{lat:.6f}", seen])
+            labels.append([NAMES[code - 1], seen])
+    write_table(folder / "points.csv", points)
+    write_table(folder / "labels.csv", labels)
+    sizes = [[name, f"{np.sum(mapped == code) * PIXEL**2 / 1e4:.2f}"] for code, name in zip(CODES, NAMES)]
+    write_table(folder / "strata_sizes.csv", [["class", "hectares"], *sizes])
 
 
 def error_matrix(mapped: Cover, reference: Cover) -> Counts:
@@ -189,7 +194,7 @@ def main(folder: Path) -> None:
         write_raster(folder / f"{name}.tif", cover)
 
     reference = write_polygons(rng, folder / "reference.gpkg", truth)
-    write_points(rng, folder / "points.csv", maps["map_a"], truth)
+    write_points(rng, folder, maps["map_a"], truth)
     priors = [[name, f"{np.mean(truth == code):.4f}"] for code, name in zip(CODES, NAMES)]
     write_table(folder / "priors.csv", [["class", "prior"], *priors])
     counts = [[name, *row] for name, row in zip(NAMES, error_matrix(maps["map_a"], reference))]
