@@ -56,9 +56,15 @@ void Outputs::write(const Report& report) {
     remove_on_interrupt([&] { return path_from_utf8(file->temporary_path()).parent_path(); });
     (file++)->write(content);
   }
+  // Streams go first: they may block or fail, and cannot be taken back.
   write_stdout(printed);
+  for (OutputFile& written : files_) {
+    if (written.streams()) written.commit();
+  }
   uninterrupted([&] {
-    for (OutputFile& written : files_) written.commit();
+    for (OutputFile& written : files_) {
+      if (!written.streams()) written.commit();
+    }
   });
 }
 

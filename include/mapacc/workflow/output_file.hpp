@@ -20,6 +20,9 @@ class OutputFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
 
+  /// A device or a pipe: commit() copies to it, which may block or fail halfway.
+  [[nodiscard]] bool streams() const { return is_stream_; }
+
   /// Where to write: the same file name in a private folder. Files that a driver adds there are committed
   /// too.
   [[nodiscard]] std::string temporary_path();
