@@ -25,7 +25,7 @@ const Command& command_named(const std::string& name) {
     names.emplace_back(command.name);
   }
   const auto matches = nearest_matches(name, names);
-  if (matches.empty() || name.starts_with('-')) {
+  if (matches.empty() || name.find_first_of("-./") != std::string::npos) {
     throw UsageError(fmt::format("'{}' is not a command. Start with one of: {}.", name, list_some(names)));
   }
   throw UsageError(fmt::format("'{}' is not a command. Did you mean '{}'?", name, matches[0]));

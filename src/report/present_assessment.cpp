@@ -175,7 +175,7 @@ doc::Section agreement_section(const Assessment& result, const ReportOptions& op
 
 doc::Section strata_section(const MapAccuracy& map) {
   const bool priors = map.design == Design::kPriors;
-  doc::Table table{.row_heading = priors ? "Reference class" : "Stratum",
+  doc::Table table{.row_heading = priors ? "Class" : "Stratum",
                    .columns = {{priors ? "Prior" : "Weight"}, {"Units"}}};
   for (const StratumSummary& stratum : map.strata) {
     table.rows.push_back(

@@ -90,6 +90,7 @@ std::vector<Strip> lay_out(const doc::Table& table, bool keyed) {
     const std::string& label = table.rows[i].label;
     const bool needs_key = i < keys && !(label + ' ').starts_with(table.class_keys[i] + ' ');
     labels.push_back(wrap(needs_key ? table.class_keys[i] + ' ' + label : label, kLabelWidth));
+    for (std::size_t line = 1; line < labels.back().size(); ++line) labels.back()[line].insert(0, "  ");
   }
   std::vector<Strip> strips{make_strip(table.row_heading, "", std::move(labels), true)};
   for (std::size_t j = 0; j < table.columns.size(); ++j) {
