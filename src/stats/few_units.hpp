@@ -1,0 +1,12 @@
+#pragma once
+
+#include "mapacc/model/error.hpp"
+#include "mapacc/model/sample.hpp"
+
+namespace mapacc {
+
+/// Adds one `few_units` warning for the classes that too few units show, on the map or in the reference.
+/// A polygon is one unit. Says nothing of a census, or where the units are not known.
+void warn_of_few_units(const Sample& sample, Warnings& warnings);
+
+}  // namespace mapacc

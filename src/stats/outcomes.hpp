@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "mapacc/model/accuracy.hpp"
+
+namespace mapacc {
+
+/// What a pixel is to one class. For the map as a whole, a right pixel is a hit and a wrong one is "other".
+enum Outcome : std::size_t { kHit, kCommission, kOmission, kNotInPopulation, kOther };
+inline constexpr std::size_t kOutcomes = 5;
+
+/// A number for each outcome: its share, or its weight in a sum.
+using ByOutcome = std::array<double, kOutcomes>;
+
+inline double dot(const ByOutcome& a, const ByOutcome& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4];
+}
+
+inline Outcome outcome_for(ClassIndex of, ClassIndex map, ClassIndex reference) {
+  if (map == kOutside) return kNotInPopulation;
+  if (map == of) return reference == of ? kHit : kCommission;
+  return reference == of ? kOmission : kOther;
+}
+
+/// Each class's outcomes, on the scale of the matrix.
+std::vector<ByOutcome> class_outcomes(const ErrorMatrix& matrix);
+
+/// A figure of the form A / (A + scale B), where A and B are sums of outcomes with weights of at most 1.
+struct Ratio {
+  ByOutcome part{}, rest{};
+  double rest_scale = 1;
+
+  [[nodiscard]] double value(const ByOutcome& totals) const;
+  /// How fast the figure changes with each of the totals.
+  [[nodiscard]] ByOutcome gradient(const ByOutcome& totals) const;
+};
+
+inline constexpr Ratio kOverallAccuracy{.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 0, 0, 1}};
+inline constexpr Ratio kAreaShare{.part = {1, 0, 1, 0, 0}, .rest = {0, 1, 0, 0, 1}};
+
+struct ClassRatio {
+  Figure ClassAccuracy::* figure;
+  Ratio ratio;
+};
+
+/// The figures by class that get an interval of their own.
+std::vector<ClassRatio> class_ratios(double beta);
+
+}  // namespace mapacc

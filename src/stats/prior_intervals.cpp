@@ -1,0 +1,191 @@
+// Intervals under estimated priors. A change in a stratum's cell moves a figure directly, and again through
+// the priors that are solved from it.
+
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "stats/kappa_interval.hpp"
+#include "stats/priors.hpp"
+
+namespace mapacc {
+namespace {
+
+/// A distinct cell of a stratum.
+struct SeenCell {
+  Cell cell;
+  double share = 0;
+  Limits limits;
+};
+
+struct PriorStratum {
+  const Stratum* stratum;
+  SampleSize size;
+  std::vector<SeenCell> cells;
+  Cell commonest;  ///< Gives up what another cell gains.
+  ClassIndex reference = kOutside;
+};
+
+PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
+  const auto key = [](const Cell& cell) { return std::tuple(cell.source, cell.map, cell.reference); };
+  std::map<decltype(key(Cell{})), Cell> distinct;
+  for_each_cell(stratum, [&](const Cell& cell) {
+    const auto [at, is_new] = distinct.try_emplace(key(cell), cell);
+    if (!is_new) at->second.count += cell.count;
+  });
+
+  PriorStratum result{&stratum, sample_size(stratum, confidence)};
+  result.reference = stratum.reference_class.value_or(kOutside);
+  for (const auto& entry : distinct) {
+    const Cell& cell = entry.second;
+    const double share = cell.count / result.size.pixels();
+    const auto is_cell = [&](const Cell& other) { return key(other) == entry.first ? 1.0 : 0.0; };
+    // Only the effective size of clusters depends on the variance.
+    const double variance =
+        stratum.clusters.empty() ? 0 : variance_of_mean(stratum, result.size, share, is_cell);
+    result.cells.push_back({cell, share, result.size.limits(share, variance)});
+    if (cell.count > result.commonest.count) result.commonest = cell;
+  }
+  return result;
+}
+
+class PriorIntervals {
+ public:
+  PriorIntervals(const Sample& sample, const SolvedPriors& solved, double population_share, double confidence)
+      : solved_(solved),
+        population_share_(population_share),
+        z_(z_quantile(confidence)),
+        class_of_source_(sample.source_areas.size(), kOutside) {
+    for (const Stratum& stratum : sample.strata) {
+      strata_.push_back(distinct_cells(stratum, confidence));
+      for (const SeenCell& seen : strata_.back().cells) {
+        if (seen.cell.map != kOutside) class_of_source_[seen.cell.source] = seen.cell.map;
+      }
+    }
+  }
+
+  /// `gradient(map, reference)` is the figure's rate of change with a cell of the population. Where it tells
+  /// only one reference class from the others, naming that class in `focus` saves time.
+  template <class Gradient>
+  void apply(Figure& figure, Gradient gradient, std::optional<ClassIndex> focus,
+             Limits bounds = {0, 1}) const {
+    if (!figure.defined()) return;
+    const std::vector<double> through_priors = rates_through_priors(gradient);
+    const auto score = [&](const Cell& cell) {
+      return gradient(cell.map, cell.reference) - through_priors[cell.source];
+    };
+    Changes changes;
+    double sampled_variance = 0, assumed_variance = 0;
+    std::optional<Extremes> unfocused;
+    for (std::size_t j = 0; j < strata_.size(); ++j) {
+      const PriorStratum& s = strata_[j];
+      const double weight = solved_.priors[j] / population_share_;
+      const bool alike = focus && s.reference != focus && s.reference != kOutside;
+      if (alike && !unfocused) unfocused = extreme_sources(s.reference, score);
+      const Extremes extremes = alike ? *unfocused : extreme_sources(s.reference, score);
+      const ScoreRange range = add_changes(s, weight, extremes, score, changes);
+      sampled_variance += weight * weight * variance_of_mean(*s.stratum, s.size, mean(s, score), score);
+      if (s.size.units() <= 1) assumed_variance += weight * weight * range.largest_variance();
+    }
+    set_interval(figure, sampled_variance + assumed_variance,
+                 changes.around(figure.value, z_ * std::sqrt(sampled_variance)), bounds);
+  }
+
+ private:
+  /// The map classes that would lower and raise the figure most.
+  using Extremes = std::array<std::int32_t, 2>;
+
+  template <class Score>
+  static double mean(const PriorStratum& s, Score score) {
+    double sum = 0;
+    for (const SeenCell& seen : s.cells) sum += seen.share * score(seen.cell);
+    return sum;
+  }
+
+  /// How fast the figure changes with each map class's share, by way of the priors.
+  template <class Gradient>
+  [[nodiscard]] std::vector<double> rates_through_priors(Gradient gradient) const {
+    std::vector<double> rates(class_of_source_.size());
+    for (std::size_t j = 0; j < strata_.size(); ++j) {
+      const double rate =
+          mean(strata_[j], [&](const Cell& cell) { return gradient(cell.map, cell.reference); });
+      if (rate == 0) continue;
+      for (std::size_t i = 0; i < rates.size(); ++i) rates[i] += rate * solved_.inverse[j][i];
+    }
+    return rates;
+  }
+
+  [[nodiscard]] Cell cell_of(std::int32_t source, ClassIndex reference) const {
+    const ClassIndex map = class_of_source_[source];
+    if (map == kOutside || reference == kOutside) return {.source = source};
+    return {.map = map, .reference = reference, .source = source};
+  }
+
+  template <class Score>
+  [[nodiscard]] Extremes extreme_sources(ClassIndex reference, Score score) const {
+    std::vector<double> scores(class_of_source_.size());
+    for (std::int32_t i = 0; i < std::ssize(scores); ++i) scores[i] = score(cell_of(i, reference));
+    const auto [lowest, highest] = std::ranges::minmax_element(scores);
+    return {static_cast<std::int32_t>(lowest - scores.begin()),
+            static_cast<std::int32_t>(highest - scores.begin())};
+  }
+
+  /// Moves each cell to its limits. Cells that were never met share one upper limit, so only the two that
+  /// matter most are moved.
+  template <class Score>
+  ScoreRange add_changes(const PriorStratum& s, double weight, Extremes extremes, Score score,
+                         Changes& changes) const {
+    const double base = score(s.commonest);
+    ScoreRange range;
+    for (const SeenCell& seen : s.cells) {
+      const double rate = score(seen.cell) - base;
+      changes.add(weight * rate * (seen.limits.low - seen.share));
+      changes.add(weight * rate * (seen.limits.high - seen.share));
+      range.include(rate);
+    }
+    for (const std::int32_t source : extremes) {
+      const Cell cell = cell_of(source, s.reference);
+      const double rate = score(cell) - base;
+      const bool met = std::ranges::any_of(s.cells, [&](const SeenCell& seen) {
+        return seen.cell.source == source && seen.cell.map == cell.map;
+      });
+      if (!met) changes.add(weight * rate * s.size.limits(0, 0).high);
+      range.include(rate);
+    }
+    return range;
+  }
+
+  const SolvedPriors& solved_;
+  double population_share_, z_;
+  std::vector<ClassIndex> class_of_source_;
+  std::vector<PriorStratum> strata_;
+};
+
+}  // namespace
+
+void carry_prior_uncertainty(const Sample& sample, const SolvedPriors& solved, double population_share,
+                             const FigureOptions& options, MapAccuracy& result) {
+  const PriorIntervals intervals(sample, solved, population_share, options.confidence);
+  const auto overall_gradient = [&](ClassIndex map, ClassIndex reference) {
+    return map == kOutside ? 0 : (map == reference ? 1 : 0) - result.overall_accuracy.value;
+  };
+  intervals.apply(result.overall_accuracy, overall_gradient, std::nullopt);
+  intervals.apply(result.kappa, KappaGradient(result), std::nullopt, {-1, 1});
+
+  const std::vector<ByOutcome> totals = class_outcomes(result.matrix);
+  const std::vector<ClassRatio> ratios = class_ratios(options.beta);
+  for (ClassIndex k = 0; k < std::ssize(totals); ++k) {
+    const auto by_cell = [k](const ByOutcome& rates) {
+      return
+          [k, rates](ClassIndex map, ClassIndex reference) { return rates[outcome_for(k, map, reference)]; };
+    };
+    const bool one_stratum = std::ranges::count(sample.strata, k, &Stratum::reference_class) == 1;
+    for (const auto& [figure, ratio] : ratios) {
+      if (figure == &ClassAccuracy::producers_accuracy && one_stratum) continue;  // No prior enters it.
+      intervals.apply(result.per_class[k].*figure, by_cell(ratio.gradient(totals[k])), k);
+    }
+    intervals.apply(result.area[k], by_cell(kAreaShare.part), k, {0, 1 / population_share});
+  }
+}
+
+}  // namespace mapacc
