@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(mapacc VERSION 0.1.0 DESCRIPTION "How accurate a remote-sensing map really is" LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
+option(MAPACC_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,11 +22,21 @@ else()
                       -fno-semantic-interposition)
 endif()
 
+if(MAPACC_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/mapacc)
+
+if(MAPACC_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()

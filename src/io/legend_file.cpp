@@ -68,7 +68,7 @@ const char* heading_of(const GDALRasterAttributeTable& attributes, int column) {
 Legend attribute_classes(const GDALRasterAttributeTable& attributes, const std::string& path) {
   // Rows that stand for ranges of values name no single code.
   if (attributes.GetRowCount() > kMaxAttributeRows || attributes.GetColOfUsage(GFU_Min) >= 0) return {};
-  Table table(path + " (attribute table)", Table::Numbers::kStoredAsValues);
+  Table table(path + " (attribute table)");
   bool has_codes = false;
   for (int column = 0; column < attributes.GetColumnCount(); ++column) {
     table.add_cell(heading_of(attributes, column), 0);
@@ -99,8 +99,7 @@ Legend read_legend_file(const std::string& path, const std::string& encoding) {
   if (extension == "qml") {
     legend = read_qgis_style(path, std::nullopt);
   } else if (extension == "clr") {
-    legend =
-        legend_from_colour_map(parse_table(read_text_file(path, encoding, kMaxStyleBytes), path, ' '), " ");
+    legend = legend_from_colour_map(parse_table(read_text_file(path, encoding, kMaxStyleBytes), path, ' '));
   } else {
     legend = legend_from_table(read_table(path, {.encoding = encoding, .usual_sheet = "legend"}));
   }

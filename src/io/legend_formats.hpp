@@ -27,6 +27,6 @@ Legend read_qgis_style(const std::string& path, std::optional<int> band);
 Legend legend_from_table(const Table& table);
 
 /// From rows of code, red, green, blue, and perhaps alpha and a name.
-Legend legend_from_colour_map(const Table& table, std::string_view name_separator);
+Legend legend_from_colour_map(const Table& table);
 
 }  // namespace mapacc

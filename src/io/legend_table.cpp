@@ -43,6 +43,12 @@ bool is_colour_cell(std::string_view cell) {
   return !parse_colour(cell).empty();
 }
 
+/// Under a heading that says so, a colour needs no #.
+std::string colour_in_column(std::string_view cell) {
+  const std::string colour = parse_colour(cell);
+  return colour.empty() && cell.size() == 6 ? parse_colour("#" + std::string(cell)) : colour;
+}
+
 bool is_name_cell(std::string_view cell) {
   return !is_number(cell) && !is_colour_cell(cell);
 }
@@ -51,21 +57,24 @@ bool is_comment_row(const Table& table, std::size_t row) {
   return table.cell(row, 0).starts_with('#') && !is_colour_cell(table.cell(row, 0));
 }
 
+/// Between spaces, a name goes on for as long as there are words.
+std::string name_at(const Table& table, std::size_t row, std::size_t column) {
+  std::string name(table.cell(row, column));
+  while (table.separator() == ' ' && ++column < table.extent(row) &&
+         !is_colour_cell(table.cell(row, column))) {
+    name += fmt::format(" {}", table.cell(row, column));
+  }
+  return name;
+}
+
 /// The rows of a legend, and the headings above them.
 class LegendRows {
  public:
   explicit LegendRows(const Table& table) : table_(table) {
-    std::size_t first = 0;
-    const std::size_t top = std::min(table.rows(), kMaxTitleRows);
-    while (first < top && !is_header(first)) ++first;
-    if (first < top) {
-      ++first;
-    } else {
-      for (first = 0; first < top &&
-                      (table.filled(first) < 2 || std::ranges::none_of(table.cells(first), is_code_cell));)
-        ++first;
-    }
+    const std::size_t first = first_entry();
     if (first > 0) headings_ = table.cells(first - 1);
+    model_row =
+        first > 0 && table.filled(first - 1) > 1 && !is_comment_row(table, first - 1) ? first - 1 : first;
     for (std::string& heading : headings_) heading = squeeze_without_unit(heading);
     for (std::size_t row = first; row < table.rows(); ++row) {
       const bool is_total = row + 1 == table.rows() && is_total_label(table.cell(row, 0));
@@ -102,8 +111,21 @@ class LegendRows {
   }
 
   std::vector<std::size_t> rows;
+  std::size_t model_row = 0;  ///< The header, or else the first entry: it has all the columns.
 
  private:
+  /// The row below a header with known headings, or else the first with a code and something more.
+  [[nodiscard]] std::size_t first_entry() const {
+    const std::size_t top = std::min(table_.rows(), kMaxTitleRows);
+    for (std::size_t row = 0; row < top; ++row) {
+      if (is_header(row)) return row + 1;
+    }
+    std::size_t row = 0;
+    while (row < top && (table_.filled(row) < 2 || std::ranges::none_of(table_.cells(row), is_code_cell)))
+      ++row;
+    return row;
+  }
+
   [[nodiscard]] bool is_header(std::size_t row) const {
     const auto cells = table_.cells(row);
     const auto known = std::ranges::count_if(cells, [](const auto& cell) {
@@ -166,11 +188,13 @@ Legend legend_from_table(const Table& table) {
   const auto is_channel = [&](std::size_t column) { return source.holds(column, is_code_cell); };
   const auto codes = source.named(kCodeHeadings, is_code_cell);
   if (!codes && is_channel(0) && is_channel(1) && is_channel(2) && is_channel(3)) {
-    return legend_from_colour_map(table, ", ");
+    return legend_from_colour_map(table);
   }
   const auto code_column = source.find(kCodeHeadings, is_code_cell);
   if (!code_column) return {};
-  const auto colour_column = source.find("colour color hex rgb", is_colour_cell);
+  auto colour_column = source.named("colour color hex rgb",
+                                    [](std::string_view cell) { return !colour_in_column(cell).empty(); });
+  if (!colour_column) colour_column = source.find("", is_colour_cell);
   const auto name_column = source.find(kNameHeadings, is_name_cell);
   const std::vector<std::string> channels = channel_colours(table, source);
 
@@ -182,16 +206,18 @@ Legend legend_from_table(const Table& table) {
       throw Error(fmt::format("{}: {} is not a class code. Give a whole number, or remove the row.",
                               table.place(row, *code_column), in_quotes(table.cell(row, *code_column))));
     }
-    std::string colour = colour_column ? parse_colour(table.cell(row, *colour_column)) : channels[i];
+    if (table.separator() != ' ' && is_name_cell(table.cell(row, table.extent(row) - 1)))
+      table.check_width(row, source.model_row);
+    std::string colour = colour_column ? colour_in_column(table.cell(row, *colour_column)) : channels[i];
     add_entry(legend, *code,
-              legend_entry(*code, name_column ? table.cell(row, *name_column) : "", std::move(colour)), table,
-              row);
+              legend_entry(*code, name_column ? name_at(table, row, *name_column) : "", std::move(colour)),
+              table, row);
   }
   std::erase_if(legend, [](const auto& item) { return item.second == LegendEntry(); });
   return legend;
 }
 
-Legend legend_from_colour_map(const Table& table, std::string_view name_separator) {
+Legend legend_from_colour_map(const Table& table) {
   Legend legend;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto code = parse_code(table.cell(row, 0));
@@ -207,10 +233,12 @@ Legend legend_from_colour_map(const Table& table, std::string_view name_separato
     }
     const std::vector<std::string> cells = table.cells(row);
     const auto name = cells.begin() + (is_code_cell(table.cell(row, 4)) ? 5 : 4);
-    add_entry(legend, *code,
-              legend_entry(*code, fmt::format("{}", fmt::join(name, cells.end(), name_separator)),
-                           std::move(colour)),
-              table, row);
+    add_entry(
+        legend, *code,
+        legend_entry(*code,
+                     fmt::format("{}", fmt::join(name, cells.end(), table.separator() == ' ' ? " " : ", ")),
+                     std::move(colour)),
+        table, row);
   }
   return legend;
 }

@@ -118,8 +118,9 @@ std::vector<AxisClaim> hints(const MatrixLayout& layout) {
   if (const auto axis = named_axis(layout.corner)) claims.push_back({*axis, in_quotes(layout.corner)});
   std::vector<AxisClaim> accuracies;
   for (const MatrixLine& column : layout.columns) {
-    const bool is_class = std::ranges::count(layout.rows, column.label, &MatrixLine::label) > 0;
-    if (is_class || !is_statistic_label(column.label)) continue;
+    if (!is_statistic_label(column.label) ||
+        std::ranges::count(layout.rows, column.label, &MatrixLine::label) > 0)
+      continue;
     const std::string name = squeeze(column.label);
     const std::string source = fmt::format("the column {}", in_quotes(column.label));
     if (name.starts_with("user") || name == "ua") accuracies.push_back({Axis::kMap, source});

@@ -40,10 +40,7 @@ struct MatrixSide {
   [[nodiscard]] double count(const MatrixLine& line, const MatrixLine& across) const {
     const auto [row, column] = cell(line, across);
     const std::optional<double> value =
-        table.cell(row, column).empty() ||
-                (!is_number(table.cell(row, column)) && is_blank_count(table.cell(row, column)))
-            ? 0.0
-            : table.number(row, column);
+        is_blank_count(table.cell(row, column)) ? 0.0 : table.number(row, column);
     if (!value || *value < 0 || *value > 0x1p53) {
       throw Error(fmt::format("{}: {} is not a count. Give a number from 0 to 2^53.",
                               table.place(row, column), in_quotes(table.cell(row, column))));
@@ -83,7 +80,9 @@ void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
     // PA may be pasture, and UA an urban area.
     if (is_statistic && squeeze(line.label).size() == 2 && !past_classes) {
       is_statistic = !other.has(line.label);
-      if (is_statistic && !has_fractions(side, line, other.lines)) {
+      const bool has_twin =
+          std::ranges::any_of(other.lines, [](const auto& twin) { return is_statistic_label(twin.label); });
+      if (is_statistic && !has_twin && !has_fractions(side, line, other.lines)) {
         throw Error(fmt::format("{}: the {} {} could be a class or an accuracy. Spell its name out.",
                                 side.table.path(), side.noun(), in_quotes(line.label)));
       }
@@ -95,6 +94,14 @@ void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
   side.lines = std::move(classes);
 }
 
+/// Half a unit in the last decimal place. Whole numbers are exact.
+double rounding_of(std::string_view cell, double value) {
+  if (value == std::trunc(value)) return 0;
+  const std::string_view fraction = cell.substr(std::min(cell.find_last_of(".,"), cell.size()));
+  const auto decimals = std::ranges::count_if(fraction, [](char c) { return c >= '0' && c <= '9'; });
+  return 0.5 * std::pow(10.0, -static_cast<double>(decimals + (cell.ends_with('%') ? 2 : 0)));
+}
+
 /// The first place where `total` is not the sum of `parts`, and that sum. Fractions may have been rounded.
 std::optional<std::pair<MatrixLine, double>> find_wrong_sum(const MatrixSide& side, const MatrixLine& total,
                                                             MatrixLines parts, MatrixLines across,
@@ -103,22 +110,13 @@ std::optional<std::pair<MatrixLine, double>> find_wrong_sum(const MatrixSide& si
     if (skip_empty && side.text(total, other).empty()) continue;
     double sum = 0;
     double rounding = 0;
-    const auto add_rounding = [&](std::string_view cell, double value) {
-      const std::size_t mark = cell.find_last_of(".,");
-      if (value == std::trunc(value) || (mark == std::string_view::npos && !cell.ends_with('%'))) return;
-      const auto decimals =
-          mark == std::string_view::npos
-              ? 0
-              : std::ranges::count_if(cell.substr(mark), [](char c) { return c >= '0' && c <= '9'; });
-      rounding += 0.5 * std::pow(10.0, -static_cast<double>(decimals + (cell.ends_with('%') ? 2 : 0)));
-    };
     for (const MatrixLine& part : parts) {
       const double value = side.count(part, other);
       sum += value;
-      add_rounding(side.text(part, other), value);
+      rounding += rounding_of(side.text(part, other), value);
     }
     const double stated = side.count(total, other);
-    add_rounding(side.text(total, other), stated);
+    rounding += rounding_of(side.text(total, other), stated);
     if (std::abs(stated - sum) > rounding + 1e-12 * sum) return std::pair(other, sum);
   }
   return std::nullopt;
@@ -243,9 +241,7 @@ MatrixFile read_matrix_file(const std::string& path, const Options& options, War
   const MatrixSide all_rows = rows;
   set_margins_apart(rows, columns);
   set_margins_apart(columns, all_rows);
-  if (rows.lines.empty() || columns.lines.empty()) {
-    throw Error(fmt::format("{}: has labels but no counts. Give a row and a column for each class.", path));
-  }
+  if (rows.lines.empty() || columns.lines.empty()) throw_no_counts(table);
   drop_unnamed_totals(rows, columns, warnings);
   check_last_line(rows, columns);
   check_last_line(columns, rows);

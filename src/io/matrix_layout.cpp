@@ -85,10 +85,7 @@ Block find_block(const Table& table) {
   }
   while (block.end > block.top && !has_numbers(block.end - 1) && table.filled(block.end - 1) == 1)
     --block.end;
-  if (block.top == block.end) {
-    throw Error(fmt::format("{}: holds no counts. Give a matrix with a row and a column for each class.",
-                            table.path()));
-  }
+  if (block.top == block.end) throw_no_counts(table);
   return block;
 }
 
@@ -123,18 +120,20 @@ bool repeats_row_labels(const Block& block, std::size_t row, std::size_t first, 
   return 2 * shared > std::min(keys.size(), row_keys.size());
 }
 
-/// The nearest row above the block that names classes side by side.
+/// The nearest row above the block that repeats the row labels, or else that names classes side by side.
 std::optional<std::size_t> find_text_header(const Block& block, std::size_t left) {
-  for (std::size_t row = block.top; row-- > 0;) {
+  std::optional<std::size_t> nearest;
+  const bool two_columns = block.extent(block.top) == left + 2;
+  for (std::size_t row = block.top; row-- > block.top - std::min(block.top, kMaxTitleRows);) {
     const auto names_class = [&](std::size_t column) {
       const std::string_view cell = block.table.cell(row, column);
-      return !cell.empty() && !is_axis_name(cell) && !is_total_label(cell);
+      return !is_blank_count(cell) && !is_axis_name(cell) && !is_total_label(cell);
     };
-    if (names_class(left + 1) && (names_class(left + 2) || repeats_row_labels(block, row, left + 1, left)))
-      return row;
-    if (names_class(left) && names_class(left + 1) && block.extent(block.top) == left + 2) return row;
+    if (!names_class(left + 1)) continue;
+    if (repeats_row_labels(block, row, left + 1, left)) return row;
+    if (!nearest && (names_class(left + 2) || (two_columns && names_class(left)))) nearest = row;
   }
-  return std::nullopt;
+  return nearest;
 }
 
 [[noreturn]] void throw_unclear_corner(const Block& block, std::size_t left) {
@@ -171,10 +170,43 @@ bool starts_with_codes(const Block& block, std::size_t left, bool below_text_hea
   return false;
 }
 
+std::vector<MatrixLine> list_rows(const Block& block, std::optional<std::size_t> label_column) {
+  const Table& table = block.table;
+  std::vector<MatrixLine> rows;
+  for (std::size_t row = block.top; row < block.end; ++row) {
+    std::string label = label_column ? table.label(row, *label_column) : "";
+    if (table.filled(row) == 1 && is_axis_name(table.cell(row, table.extent(row) - 1))) continue;
+    // A cell merged over two columns of labels keeps its text in the left one.
+    if (label.empty() && label_column > 0U && is_margin_label(table.cell(row, *label_column - 1))) {
+      label = table.cell(row, *label_column - 1);
+    }
+    rows.push_back({row, label});
+  }
+  return rows;
+}
+
+std::vector<MatrixLine> list_columns(const Block& block, std::size_t first, std::optional<std::size_t> header,
+                                     bool shifted) {
+  const Table& table = block.table;
+  std::vector<MatrixLine> columns;
+  const std::size_t end = std::max(block.extent(block.top), header ? table.extent(*header) : 0);
+  for (std::size_t column = first; column < end; ++column) {
+    std::string label = header ? table.label(*header, column - (shifted ? 1 : 0)) : "";
+    // A cell merged over two header rows keeps its text in the upper one.
+    if (label.empty() && header > 0U && is_margin_label(table.cell(*header - 1, column))) {
+      label = table.cell(*header - 1, column);
+    }
+    const bool is_spacer =
+        header && label.empty() && block.count(column, is_blank_count) == block.end - block.top;
+    if (!is_spacer) columns.push_back({column, label});
+  }
+  return columns;
+}
+
 }  // namespace
 
 bool is_blank_count(std::string_view cell) {
-  return cell.empty() || is_among(cell, "- -- . – — −");
+  return cell.empty() || ((cell[0] < '0' || cell[0] > '9') && is_among(cell, "- -- . – — −"));
 }
 
 bool is_statistic_label(std::string_view label) {
@@ -202,7 +234,9 @@ MatrixLayout find_matrix(const Table& table) {
   Block block = find_block(table);
   const std::size_t left = find_left_column(block);
   MatrixLayout layout{.header = find_text_header(block, left)};
-  if (starts_with_codes(block, left, layout.header.has_value())) layout.header = block.top++;
+  if (starts_with_codes(block, left, layout.header.has_value())) layout.header = block.top;
+  if (layout.header) block.top = *layout.header + 1;
+  if (block.top == block.end) throw_no_counts(table);
 
   // R leaves the corner cell out, so that each column label stands one place too far left.
   const std::string_view corner = layout.header ? table.cell(*layout.header, left) : "";
@@ -210,33 +244,22 @@ MatrixLayout find_matrix(const Table& table) {
   const bool shifted = corner_is_class && table.extent(*layout.header) < block.extent(block.top) &&
                        (is_number(corner) || keys_below(block, block.top, left).contains(class_key(corner)));
   const auto is_name = [](std::string_view cell) { return !is_blank_count(cell) && !is_number(cell); };
-  const bool has_row_labels = block.count(left, is_name) > 0 ||
-                              (layout.header && (!corner_is_class || shifted ||
-                                                 repeats_row_labels(block, *layout.header, left + 1, left)));
-  if (has_row_labels) layout.label_column = left;
-  if (has_row_labels && !shifted) layout.corner = corner;
-
-  for (std::size_t row = block.top; row < block.end; ++row) {
-    layout.rows.push_back({row, has_row_labels ? table.label(row, left) : ""});
+  if (block.count(left, is_name) > 0 ||
+      (layout.header &&
+       (!corner_is_class || shifted || repeats_row_labels(block, *layout.header, left + 1, left)))) {
+    layout.label_column = left;
+    if (!shifted) layout.corner = corner;
   }
-  const std::size_t end = std::max(block.extent(block.top), layout.header ? table.extent(*layout.header) : 0);
-  for (std::size_t column = left + (has_row_labels ? 1 : 0); column < end; ++column) {
-    std::string label = layout.header ? table.label(*layout.header, column - (shifted ? 1 : 0)) : "";
-    // Cells merged over two header rows keep their text in the upper one.
-    if (label.empty() && layout.header > 0U && is_margin_label(table.cell(*layout.header - 1, column))) {
-      label = table.cell(*layout.header - 1, column);
-    }
-    const bool is_spacer =
-        layout.header && label.empty() && block.count(column, is_blank_count) == block.end - block.top;
-    if (!is_spacer) layout.columns.push_back({column, label});
-  }
-  // Likewise "Total" merged over the labels and a column with the axis' name.
-  for (MatrixLine& row : layout.rows) {
-    if (row.label.empty() && left > 0 && is_margin_label(table.cell(row.index, left - 1))) {
-      row.label = table.cell(row.index, left - 1);
-    }
-  }
+  layout.rows = list_rows(block, layout.label_column);
+  layout.columns = list_columns(block, layout.label_column ? left + 1 : left, layout.header, shifted);
   return layout;
+}
+
+void throw_no_counts(const Table& table) {
+  throw Error(
+      fmt::format("{}: holds no counts. Give a matrix with a row and a column for each class; for one row "
+                  "per unit, use \"mapacc labels\".",
+                  table.path()));
 }
 
 }  // namespace mapacc

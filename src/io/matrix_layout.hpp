@@ -27,6 +27,8 @@ struct MatrixLayout {
 
 MatrixLayout find_matrix(const Table& table);
 
+[[noreturn]] void throw_no_counts(const Table& table);
+
 /// Empty, or a dash.
 bool is_blank_count(std::string_view cell);
 

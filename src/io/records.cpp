@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <ogr_swq.h>
 
 #include "io/gdal.hpp"
 #include "io/records_base.hpp"
@@ -42,8 +43,9 @@ void RecordsBase::set_fields(OGRFeatureDefn* fields) {
 void RecordsBase::compile_where(const std::string& where) {
   if (trim(where).empty()) return;
   CPLErrorReset();
-  if (where_.emplace().Compile(fields_.get(), where.c_str()) != OGRERR_NONE) {
-    const std::string reason = gdal_message();
+  const bool compiled = where_.emplace().Compile(fields_.get(), where.c_str()) == OGRERR_NONE;
+  if (!compiled || static_cast<swq_expr_node*>(where_->GetSWQExpr())->field_type != SWQ_BOOLEAN) {
+    const std::string reason = compiled ? "it is not a condition" : gdal_message();
     throw UsageError(fmt::format(
         "--where: {} cannot be applied to {} ({}). Write a condition such as \"year >= 2020 "
         "AND source = 'field'\" on its fields: {}.",

@@ -78,6 +78,14 @@ std::vector<std::string> Table::cells(std::size_t row) const {
   return texts;
 }
 
+void Table::check_width(std::size_t row, std::size_t header) const {
+  if (width(row) <= width(header) || extent(row) <= width(header)) return;
+  throw Error(
+      fmt::format("{}: has {} cells, but row {} has {}. Name every column, and put quotes around a value "
+                  "that holds the separator.",
+                  place(row), extent(row), row_number(header), width(header)));
+}
+
 Table::Marks Table::marks_in(std::size_t column) const {
   const auto [entry, is_new] = column_marks_.try_emplace(column);
   for (std::size_t row = 0; is_new && row < rows(); ++row) {
@@ -90,7 +98,8 @@ Table::Marks Table::marks_in(std::size_t column) const {
 
 std::optional<char> Table::decimal_mark(std::size_t column, std::string_view doubtful) const {
   const bool has_point = doubtful.find('.') != std::string_view::npos;
-  if (numbers_ == Numbers::kStoredAsValues) return has_point ? std::optional('.') : std::nullopt;
+  // A spreadsheet stores numbers with a point. With a comma it is text, of which its numbers tell nothing.
+  if (!separator_) return has_point ? std::optional('.') : std::nullopt;
   Marks marks = marks_in(column);
   if (!marks.point && !marks.comma) {
     if (!table_marks_) {
@@ -102,7 +111,8 @@ std::optional<char> Table::decimal_mark(std::size_t column, std::string_view dou
     }
     marks = *table_marks_;
   }
-  if (numbers_ == Numbers::kBetweenCommas && has_point && !marks.comma) return '.';
+  // Where commas separate the cells, decimals have points.
+  if (separator_ == ',' && has_point && !marks.comma) return '.';
   if (marks.point == marks.comma) return std::nullopt;
   return marks.point ? '.' : ',';
 }

@@ -26,15 +26,9 @@ inline constexpr std::size_t kMaxTitleRows = 50;
 /// columns. What is a title, a header or data is for its reader to say. It belongs to one thread at a time.
 class Table {
  public:
-  /// What the file's format says about "1.234" and "1,234".
-  enum class Numbers {
-    kAsTyped,         ///< Nothing: the other cells must settle both.
-    kBetweenCommas,   ///< The first has a decimal point, unless other cells have decimal commas.
-    kStoredAsValues,  ///< The first has a decimal point. The second is text, of which the numbers tell
-                      ///< nothing.
-  };
-
-  Table(std::string path, Numbers numbers) : path_(std::move(path)), numbers_(numbers) {}
+  /// `separator` is what stood between the cells: none in a spreadsheet, and a space for any run of blanks.
+  explicit Table(std::string path, std::optional<char> separator = {})
+      : path_(std::move(path)), separator_(separator) {}
 
   void reserve(std::size_t bytes) { text_.reserve(bytes); }
   /// Adds a cell to the row that the user knows by `number`. Throws past the limits.
@@ -42,6 +36,7 @@ class Table {
   void end_row(std::size_t number);
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::optional<char> separator() const { return separator_; }
   [[nodiscard]] std::size_t rows() const { return row_numbers_.size(); }
   /// Up to the last column that holds anything.
   [[nodiscard]] std::size_t columns() const { return rows() == 0 ? 0 : end_column_ - first_column_; }
@@ -62,6 +57,9 @@ class Table {
     return {text_.data() + cell_starts_[index], cell_starts_[index + 1] - cell_starts_[index]};
   }
   [[nodiscard]] std::vector<std::string> cells(std::size_t row) const;
+
+  /// Throws where a row goes on past the end of `header`, as it does when a value holds the separator.
+  void check_width(std::size_t row, std::size_t header) const;
 
   /// None for an empty cell or "NA". Throws for other text, and for a "1.234" that the table does not settle.
   [[nodiscard]] std::optional<double> number(std::size_t row, std::size_t column) const;
@@ -84,7 +82,7 @@ class Table {
   [[nodiscard]] std::optional<char> decimal_mark(std::size_t column, std::string_view doubtful) const;
 
   std::string path_;
-  Numbers numbers_;
+  std::optional<char> separator_;
   std::string text_;  // All cells end to end: a string each would take several times the file's size.
   std::vector<std::uint32_t> cell_starts_{0}, row_starts_{0}, row_numbers_;
   std::size_t first_column_ = kMaxTableColumns, end_column_ = 0;

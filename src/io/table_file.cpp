@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -51,7 +52,7 @@ Table read_sheet(const std::string& path, const TableOptions& options) {
   if (!book) throw_cannot_open(path, "a spreadsheet");
   OGRLayer& sheet = choose_sheet(*book, path, options);
 
-  Table table(path, Table::Numbers::kStoredAsValues);
+  Table table(path);
   std::size_t row = 0;
   if (extension_of(path) == "dbf") {
     const OGRFeatureDefn& fields = *sheet.GetLayerDefn();
@@ -70,6 +71,15 @@ Table read_sheet(const std::string& path, const TableOptions& options) {
   return table;
 }
 
+Table read_delimited(const std::string& path, const std::string& encoding) {
+  std::string text = read_text_file(path, encoding, kMaxTextTableBytes);
+  if (!text.starts_with("[[")) return parse_table(text, path);
+  // An array as numpy prints it, or as JSON: brackets end the rows, and line ends mean nothing.
+  std::ranges::replace_if(text, [](char c) { return c == '[' || c == ',' || c == '\r' || c == '\n'; }, ' ');
+  std::ranges::replace(text, ']', '\n');
+  return parse_table(text, path, ' ');
+}
+
 }  // namespace
 
 bool is_table_file(const std::string& path) {
@@ -81,7 +91,7 @@ Table read_table(const std::string& path, const TableOptions& options) {
   const std::string extension = extension_of(path);
   Table table = extension == "dbf" || is_among(extension, kSpreadsheetExtensions)
                     ? read_sheet(path, options)
-                    : parse_table(read_text_file(path, options.encoding, kMaxTextTableBytes), path);
+                    : read_delimited(path, options.encoding);
   if (table.rows() == 0) throw Error(fmt::format("{}: is empty. Check that it was saved in full.", path));
   return table;
 }

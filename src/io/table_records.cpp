@@ -56,12 +56,7 @@ class TableRecords final : public RecordsBase {
     do {
       if (row_ + 1 >= end_) return nullptr;
     } while (repeats_header(++row_));
-    if (table_.width(row_) > table_.width(header_) && table_.extent(row_) > table_.width(header_)) {
-      throw Error(
-          fmt::format("{}: has {} cells, but the header has {}. Name every column, and put quotes around "
-                      "a value that holds the separator.",
-                      table_.place(row_), table_.extent(row_), table_.width(header_)));
-    }
+    table_.check_width(row_, header_);
     feature_->SetFID(static_cast<GIntBig>(table_.row_number(row_)));
     if (coordinates_) set_point();
     return feature_.get();

@@ -165,7 +165,7 @@ std::optional<char> declared_separator(std::string_view text) {
 Table parse_table(std::string_view text, const std::string& path, std::optional<char> separator) {
   const std::optional<char> declared = declared_separator(text);
   if (!separator) separator = declared ? *declared : find_separator(text);
-  Table table(path, separator == ',' ? Table::Numbers::kBetweenCommas : Table::Numbers::kAsTyped);
+  Table table(path, separator);
   table.reserve(text.size());
   Splitter splitter(text, *separator, table);
   if (declared) splitter.skip_row();

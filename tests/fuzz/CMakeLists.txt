@@ -1,0 +1,10 @@
+# One program per *_fuzzer.cpp. The top-level file instruments the libraries.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} PRIVATE mapacc_io mapacc_grid mapacc_model GDAL::GDAL fmt::fmt)
+  add_dependencies(fuzzers ${name})
+endforeach()

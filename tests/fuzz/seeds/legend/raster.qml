@@ -1,0 +1,1 @@
+<qgis><pipe><rasterrenderer><colorPalette><paletteEntry value="1" color="#006400" label="a"/></colorPalette><rastershader><colorrampshader colorRampType="DISCRETE"><item value="2.5" color="#00f" label="b"/></colorrampshader></rastershader></rasterrenderer></pipe></qgis>
