@@ -70,11 +70,22 @@ bool has_fractions(const MatrixSide& side, const MatrixLine& line, MatrixLines a
   return std::ranges::any_of(across, [&](const auto& other) { return is_fraction(side.text(line, other)); });
 }
 
-/// Takes out labelled totals and accuracies, and what follows them without being a class of the other side.
+bool holds_notes(const MatrixSide& side, const MatrixLine& line, const MatrixSide& other) {
+  const auto has = [&](auto test) {
+    return std::ranges::any_of(other.lines,
+                               [&](const auto& across) { return test(side.text(line, across)); });
+  };
+  return !has(is_number) && has([](std::string_view cell) { return !is_blank_count(cell); }) &&
+         !line.label.empty() && !other.has(line.label);
+}
+
+/// Takes out labelled totals, accuracies and notes, and what follows them without being a class of the other
+/// side.
 void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
   std::vector<MatrixLine> classes;
   bool past_classes = false;
   for (const MatrixLine& line : side.lines) {
+    if (holds_notes(side, line, other)) continue;
     const bool is_total = is_total_label(line.label);
     bool is_statistic = is_statistic_label(line.label);
     // PA may be pasture, and UA an urban area.
@@ -186,7 +197,7 @@ std::vector<std::string> class_labels(const MatrixSide& side, const MatrixSide& 
   if (!side.is_labelled() && side.lines.size() != other.lines.size()) {
     throw Error(
         fmt::format("{}: has {} {}s without labels, but {} {}s. Label the rows and the columns with their "
-                    "classes.",
+                    "classes; for one row per unit, use \"mapacc labels\".",
                     side.table.path(), side.lines.size(), side.noun(), other.lines.size(), other.noun()));
   }
   const MatrixSide& source = side.is_labelled() ? side : other;

@@ -156,6 +156,7 @@ OutputFile::OutputFile(std::string path, bool overwrite, std::span<const std::st
     : path_(std::move(path)), overwrite_(overwrite) {
   try {
     const fs::path given = native_path(path_);
+    if (path_.empty()) throw UsageError("The output has no name. Give it a file name.");
     if (!given.has_filename() || fs::is_directory(given)) {
       throw Error(fmt::format("{}: is a folder. Give the output a file name.", path_));
     }

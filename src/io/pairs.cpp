@@ -128,6 +128,15 @@ std::optional<std::size_t> column_with_word(std::span<const std::string> header,
   return std::ranges::find_if(header, has) - header.begin();
 }
 
+std::optional<std::size_t> key_column(std::span<const std::string> header, std::string_view best_words,
+                                      std::optional<std::size_t> value) {
+  for (const auto words : std::initializer_list<std::string_view>{best_words, "stratum", "code", "class",
+                                                                  "label", "value", "name"}) {
+    if (const auto column = column_with_word(header, words); column && column != value) return column;
+  }
+  return std::nullopt;
+}
+
 void choose_pair_columns(const Table& table, std::span<const std::string> header, PairValues values,
                          PairCells& cells) {
   std::vector<std::size_t> used;
@@ -137,14 +146,11 @@ void choose_pair_columns(const Table& table, std::span<const std::string> header
   }
   const bool numbers = values == PairValues::kNumbers;
   const auto value = column_with_word(header, numbers ? kAmountWords : kToWords);
-  auto key = numbers ? std::nullopt : column_with_word(header, kFromWords);
-  for (const std::string_view word : {"stratum", "code", "class", "label", "value", "name"}) {
-    if (!key || key == value) key = column_with_word(header, word);
-  }
+  const auto key = key_column(header, numbers ? "" : kFromWords, value);
   if (used.size() == 2) {
-    const bool reversed = value == used[0] && key == used[1];
+    const bool reversed = value.value_or(used[1]) == used[0] && key.value_or(used[0]) == used[1];
     std::tie(cells.key, cells.value) = reversed ? std::pair(used[1], used[0]) : std::pair(used[0], used[1]);
-  } else if (key && value && key != value && used.size() > 2 && used.back() < header.size()) {
+  } else if (key && value && used.size() > 2 && used.back() < header.size()) {
     std::tie(cells.key, cells.value) = std::pair(*key, *value);
   } else {
     throw Error(

@@ -30,10 +30,18 @@ std::size_t find_records_header(const Table& table, const Options& options) {
   return header;
 }
 
-bool is_totals_row(const Table& table, std::size_t row) {
-  std::vector<std::string> cells = table.cells(row);
-  std::erase(cells, "");
-  return is_total_label(cells[0]) && std::all_of(cells.begin() + 1, cells.end(), is_number);
+/// "Total" and numbers, where no other row has that word: it could be the name of a site.
+bool ends_in_totals(const Table& table, std::size_t header) {
+  const std::size_t last = table.rows() - 1;
+  const std::vector<std::string> cells = table.cells(last);
+  const auto label = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
+  const auto is_figure = [](const auto& cell) { return cell.empty() || is_number(cell); };
+  if (last <= header + 1 || !is_total_label(*label) || !std::all_of(label + 1, cells.end(), is_figure))
+    return false;
+  for (std::size_t row = header + 1; row < last; ++row) {
+    if (table.cell(row, label - cells.begin()) == *label) return false;
+  }
+  return true;
 }
 
 class TableRecords final : public RecordsBase {
@@ -45,7 +53,7 @@ class TableRecords final : public RecordsBase {
         row_(header_),
         end_(table_.rows()),
         numeric_(table_.columns()) {
-    if (end_ > header_ + 1 && is_totals_row(table_, end_ - 1)) --end_;
+    if (ends_in_totals(table_, header_)) --end_;
     define_fields(options.where);
     feature_ = std::make_unique<OGRFeature>(fields_.get());
     compile_where(options.where);

@@ -1,6 +1,8 @@
 #include "io/vector_layers.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <utility>
 
 #include <fmt/format.h>
@@ -78,6 +80,31 @@ GDALDatasetUniquePtr open_vector(const std::string& source, const std::string& e
       GDALDataset::Open(source.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr, options.List()));
 }
 
+/// GDAL stops in silence at the end of the shorter of a shapefile's two lists, of shapes and of rows.
+void check_shapefile_parts(GDALDataset& dataset, const std::string& path) {
+  if (dataset.GetLayerCount() != 1) return;
+  std::optional<std::uint64_t> shapes;
+  std::optional<std::uint32_t> rows;
+  const CPLStringList parts(dataset.GetFileList());
+  for (int i = 0; i < parts.size(); ++i) {
+    const std::string extension = extension_of(parts[i]);
+    // A .shx has 8 bytes a shape after its header, and a .dbf has its count of rows in bytes 4 to 7.
+    if (VSIStatBufL status; extension == "shx" && VSIStatL(parts[i], &status) == 0)
+      shapes = (status.st_size - 100) / 8;
+    const std::unique_ptr<VSILFILE, int (*)(VSILFILE*)> file(
+        extension == "dbf" ? VSIFOpenL(parts[i], "rb") : nullptr, VSIFCloseL);
+    if (std::array<std::uint32_t, 2> header{};
+        file && VSIFReadL(header.data(), sizeof header, 1, file.get()) == 1) {
+      rows = CPL_LSBWORD32(header[1]);
+    }
+  }
+  if (shapes && rows && *shapes != *rows) {
+    throw Error(fmt::format(
+        "{}: has {} shapes but {} rows in its .dbf, so they do not belong together. Export it again.", path,
+        *shapes, *rows));
+  }
+}
+
 /// Without QGIS' own tables, and without any table where there is a layer with geometry.
 void drop_side_tables(std::vector<OGRLayer*>& layers) {
   std::erase_if(layers,
@@ -92,13 +119,15 @@ VectorLayers open_layers(const std::string& path, const Options& options) {
   std::string name = options.layer;
   VectorLayers result{.dataset = open_vector(source_of(path, name), options.encoding)};
   if (!result.dataset) throw_not_vector(path);
+  const std::string_view driver = result.dataset->GetDriverName();
+  if (driver == "ESRI Shapefile") check_shapefile_parts(*result.dataset, path);
   for (OGRLayer* layer : result.dataset->GetLayers()) result.layers.push_back(layer);
   if (name.empty()) drop_side_tables(result.layers);
   if (result.layers.empty()) {
     CPLErrorSetState(CE_Failure, CPLE_OpenFailed, "it has no layer");
     throw_not_vector(path);
   }
-  result.are_folders = is_among(result.dataset->GetDriverName(), "KML LIBKML");
+  result.are_folders = is_among(driver, "KML LIBKML");
   if (result.are_folders && name.empty()) return result;
 
   std::vector<std::string> names(result.layers.size());

@@ -166,7 +166,8 @@ class VectorRecords final : public RecordsBase {
     auto merged = std::make_unique<OGRFeature>(fields_.get());
     merged->SetFrom(feature_.get());
     merged->SetFID(feature_->GetFID());
-    merged->SetField(fields().GetFieldCount() - 1, layer().GetName());
+    const std::string name = layer().GetName();  // GDAL calls a second folder of one name "forest (#2)".
+    merged->SetField(fields().GetFieldCount() - 1, name.substr(0, name.rfind(" (#")).c_str());
     feature_ = std::move(merged);
   }
 

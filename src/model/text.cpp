@@ -72,7 +72,8 @@ std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
     utf8proc_int32_t character = 0;
-    const auto size = utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &character);
+    const auto size =
+        utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &character);
     width += size > 0 ? utf8proc_charwidth(character) : 1;
     text.remove_prefix(size > 0 ? size : 1);
   }
@@ -87,9 +88,11 @@ std::optional<double> parse_number(std::string_view text) {
 std::optional<Code> parse_code(std::string_view text) {
   text = trim(text);
   const std::size_t point = text.find_first_of(".,");
-  if (point == std::string_view::npos) return parse_all<Code>(text);
-  if (text.find_first_not_of('0', point + 1) == std::string_view::npos) return parse_all<Code>(text.substr(0, point));
-  // numpy saves 3 as 3.000000000000000000e+00.
+  const bool has_exponent = text.find('+', 1) != std::string_view::npos;
+  if (point == std::string_view::npos && !has_exponent) return parse_all<Code>(text);
+  if (!has_exponent && text.find_first_not_of('0', point + 1) == std::string_view::npos)
+    return parse_all<Code>(text.substr(0, point));
+  // numpy saves 3 as 3.000000000000000000e+00, and R saves 100000 as 1e+05.
   const auto value = parse_number(text);
   if (value && *value == std::trunc(*value) && std::abs(*value) < 0x1p53) return static_cast<Code>(*value);
   return std::nullopt;
@@ -104,7 +107,8 @@ std::vector<std::string> nearest_matches(std::string_view word, std::span<const 
     const std::size_t distance = edit_distance(wanted, name);
     const bool contained = std::min(wanted.size(), name.size()) >= 3 &&
                            (name.find(wanted) != std::string::npos || wanted.find(name) != std::string::npos);
-    if (contained || 2 * distance <= std::max(wanted.size(), name.size())) ranked.emplace_back(distance, candidate);
+    if (contained || 2 * distance <= std::max(wanted.size(), name.size()))
+      ranked.emplace_back(distance, candidate);
   }
   std::ranges::sort(ranked);
   std::vector<std::string> matches;

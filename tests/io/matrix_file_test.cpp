@@ -49,6 +49,7 @@ TEST_F(MatrixFileTest, NamedClasses) {
        ",a,b,c,UA\na,35,2,0,0.95\nb,10,37,3,0.74\nc,5,1,41,0.87\nPA,0.7,0.925,0.93,0.84\n",
        ",a,b,c,Total,UA\na,35,2,0,37,95\nb,10,37,3,50,74\nc,5,1,41,47,87\nPA,70,92,93\n",
        ",,Reference,,,Total\n,,a,b,c,\nMap,a,35,2,0,37\n,b,10,37,3,50\n,c,5,1,41,47\nTotal,,50,40,44,134\n",
+       ",a,b,c,Remark\na,35,2,0,checked\nb,10,37,3\nc,5,1,41,new\n",
        ",,a,b,c\n,a,35,2,0\nMap,b,10,37,3\n,c,5,1,41\n",
        "code,name,a,b,c\n1,a,35,2,0\n2,b,10,37,3\n3,c,5,1,41\n"},
       {"a", "b", "c"}, counts);
@@ -102,6 +103,14 @@ TEST_F(MatrixFileTest, TheFileSaysWhichAxisIsWhich) {
   options.rows = Axis::kReference;
   expect_matrix({"," + body, "map," + body}, {"1", "2"}, {9, 4, 1, 6});
   EXPECT_ERROR(read("map\\reference," + body), "--rows says reference");
+}
+
+TEST_F(MatrixFileTest, OrfeoToolBoxWithAClassOnlyOnTheMap) {
+  // What ComputeConfusionMatrix writes for the map 1112222233 and the reference 1111112222.
+  const MatrixFile matrix =
+      read("#Reference labels (rows):1,2\n#Produced labels (columns):1,2,3\n3,3,0\n0,2,2\n");
+  EXPECT_EQ(matrix.map_labels, (Strings{"1", "2", "3"}));
+  EXPECT_EQ(matrix.counts, (Counts{3, 0, 3, 2, 0, 2}));
 }
 
 TEST_F(MatrixFileTest, RoundedAreasAddUp) {

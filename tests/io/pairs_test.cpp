@@ -44,6 +44,7 @@ TEST_F(PairsTest, MalformedInlinePairsAreUsageErrors) {
   EXPECT_USAGE_ERROR(numbers("a=60%,b=40"), "\"b\" has no percent sign");
   EXPECT_USAGE_ERROR(numbers("Forest=1,forest=2"), "given twice");
   EXPECT_USAGE_ERROR(classes("3=1,3.0=2"), "given twice");
+  EXPECT_USAGE_ERROR(classes("100000=1,1e+05=2"), "given twice");
   EXPECT_USAGE_ERROR(numbers(",=,"), "is not a pair");
   EXPECT_USAGE_ERROR(numbers("0.6,0.4"), "neither a file nor pairs");
   EXPECT_ERROR(numbers("priors.csv"), "neither a file nor pairs");

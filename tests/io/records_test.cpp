@@ -112,6 +112,7 @@ TEST_F(RecordsTest, TablesAsTheyAreSaved) {
   }
   EXPECT_EQ(read_csv("lon,lat,class\n1,2,a\n,2,b\n3,4,c\n"), (Strings{"a 1 2", "b", "c 3 4"}));
   EXPECT_EQ(records->place(), "row 4");
+  EXPECT_EQ(read_csv("site,lon,lat,class\nSoma,1,2,3\nSoma,4,5,6\n").size(), 2U);
   EXPECT_ERROR(read_csv("lon,lat,class\n10,5,50,5,3\n"), "row 2: has 5 cells, but row 1 has 3");
   EXPECT_ERROR(read_csv("10.5,50,3\n11,51,4\n"), "Add a header row");
   EXPECT_ERROR(read_csv("lon,lat,class\n10°30',50,3\n"), "row 2, column 1");
@@ -167,10 +168,11 @@ TEST_F(RecordsTest, KmlFoldersAreOneLayer) {
   const std::string kml = folder.write("p.kml", R"(<kml xmlns="http://www.opengis.net/kml/2.2"><Document>
     <Folder><name>forest</name><Placemark><name>a</name><Point><coordinates>1,2</coordinates></Point></Placemark></Folder>
     <Folder><name>none</name></Folder>
+    <Folder><name>forest</name><Placemark><Point><coordinates>5,6</coordinates></Point></Placemark></Folder>
     <Folder><name>water</name><Placemark><name>b</name><Point><coordinates>3,4</coordinates></Point></Placemark></Folder>
     </Document></kml>)");
   options.field = "folder";
-  EXPECT_EQ(read(kml), (Strings{"forest 1 2", "water 3 4"}));
+  EXPECT_EQ(read(kml), (Strings{"forest 1 2", "forest 5 6", "water 3 4"}));
   options.field = "name";
   options.where = "folder = 'water'";
   EXPECT_EQ(read(kml), Strings{"b 3 4"});
@@ -206,6 +208,8 @@ TEST_F(RecordsTest, ShapefileEncodingsAndWrongFiles) {
   options.encoding = "CP1252";
   EXPECT_EQ(read(path)[0], "forêt 10.5 50");
   records.reset();
+  std::filesystem::rename(convert(geojson(), "short.dbf", "-limit 2 -nlt NONE"), folder.path("p.dbf"));
+  EXPECT_ERROR(read(path), "3 shapes but 2 rows");
   std::filesystem::remove(folder.path("p.dbf"));
   EXPECT_ERROR(read(path), "needs its .dbf");
   EXPECT_ERROR(read(folder.write("r.pgm", "P5 4 4 255\n0123456789abcdef")), "is a raster");
