@@ -23,3 +23,5 @@ mapacc_layer_tests(report nlohmann_json::nlohmann_json)
 mapacc_layer_tests(app)
 
 include(cli/Pytest.cmake)
+
+add_subdirectory(coverage)

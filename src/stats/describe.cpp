@@ -31,7 +31,7 @@ ClassAccuracy describe_class(const ByOutcome& n, double exchange, double total,
   const double mapped = n[kHit] + n[kCommission];
   const double allocation = 2 * std::min(n[kCommission], n[kOmission]);
   ClassAccuracy c;
-  for (const auto& [figure, ratio] : ratios) (c.*figure).value = ratio.value(n);
+  for (const ClassRatio& r : ratios) c.*r.figure = r.scaled({r.ratio.value(n)});
   c.commission_error.value = quotient(n[kCommission], mapped);
   c.omission_error.value = quotient(n[kOmission], n[kHit] + n[kOmission]);
   c.conditional_kappa.value = 1 - quotient(n[kCommission] * total, mapped * (n[kCommission] + n[kOther]));

@@ -96,11 +96,12 @@ void add_intervals(const Sample& sample, double population_share, const FigureOp
   }
 
   const double z = z_quantile(options.confidence);
-  overall.apply(result.overall_accuracy, z);
+  result.overall_accuracy = overall.figure(z);
   kappa.apply(result.kappa, z);
   for (std::size_t k = 0; k < classes; ++k) {
     ClassAccuracy& c = result.per_class[k];
-    for (std::size_t r = 0; r < ratios.size(); ++r) per_class[k][r].apply(c.*ratios[r].figure, z);
+    for (std::size_t r = 0; r < ratios.size(); ++r)
+      c.*ratios[r].figure = ratios[r].scaled(per_class[k][r].figure(z));
     if (sample.design == Design::kPriors) c.area_share = {c.area_share.value};
     if (!areas.empty()) {
       set_interval(result.area[k], areas[k].variance(), areas[k].sum().limits(z), {0, 1 / population_share});

@@ -9,8 +9,10 @@
 namespace mapacc {
 namespace {
 
-/// Each stratum's short side is too short for a sum of many, whose skew has evened out.
-constexpr std::size_t kMostStrataForPlainSum = 4;
+/// A stratum with one error can lose only that one, so the short sides of several strata add up to too
+/// little. A sum therefore reaches at least z standard errors each way, less this allowance for the skew of
+/// one stratum, which fades as more of them share the variance.
+constexpr double kSkewAllowance = 1.6;
 
 using DoublePrecision = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
@@ -60,6 +62,10 @@ Limits SampleSize::limits(double proportion, double variance) const {
   return agresti_coull(proportion, effective(proportion, variance), z_);
 }
 
+Limits SampleSize::all_or_nothing_limits(double proportion) const {
+  return agresti_coull(proportion, kish_, z_);
+}
+
 Limits Changes::around(double value, double least) const {
   return {value - std::max(least, std::sqrt(down_)), value + std::max(least, std::sqrt(up_))};
 }
@@ -67,14 +73,16 @@ Limits Changes::around(double value, double least) const {
 void StratifiedSum::add(double weight, double proportion, double variance, Limits limits) {
   value_ += weight * proportion;
   weight_ += weight;
-  variance_ += weight * weight * variance;
+  const double part = weight * weight * variance;
+  variance_ += part;
+  squared_variances_ += part * part;
   changes_.add(weight * (limits.low - proportion));
   changes_.add(weight * (limits.high - proportion));
-  ++strata_;
 }
 
 Limits StratifiedSum::limits(double z) const {
-  const Limits sum = changes_.around(value_, strata_ > kMostStrataForPlainSum ? z * std::sqrt(variance_) : 0);
+  const double concentration = variance_ > 0 ? squared_variances_ / (variance_ * variance_) : 1;
+  const Limits sum = changes_.around(value_, (z - kSkewAllowance * concentration) * std::sqrt(variance_));
   return {std::max(0.0, sum.low), std::min(weight_, sum.high)};
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-
 #include "mapacc/model/figure.hpp"
 
 // The building blocks of confidence limits; docs/methods.md gives the formulas under the same names.
@@ -35,6 +33,8 @@ class SampleSize {
   [[nodiscard]] double effective(double proportion, double variance) const;
   /// Agresti-Coull limits at the effective size.
   [[nodiscard]] Limits limits(double proportion, double variance) const;
+  /// The same where each cluster is wholly in the proportion or wholly out of it.
+  [[nodiscard]] Limits all_or_nothing_limits(double proportion) const;
 
  private:
   double units_, pixels_, kish_, z_;
@@ -61,8 +61,7 @@ class StratifiedSum {
 
  private:
   Changes changes_;
-  double value_ = 0, weight_ = 0, variance_ = 0;
-  std::size_t strata_ = 0;
+  double value_ = 0, weight_ = 0, variance_ = 0, squared_variances_ = 0;
 };
 
 /// SHARE: the limits of a / (a + b).

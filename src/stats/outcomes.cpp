@@ -6,12 +6,12 @@
 namespace mapacc {
 namespace {
 
-Ratio f_score(double beta) {
+ClassRatio f_score(Figure ClassAccuracy::* figure, double beta) {
   const double squared = beta * beta;
   const double larger = std::max(1.0, squared);
-  return {.part = {1, 0, 0, 0, 0},
-          .rest = {0, 1 / larger, squared / larger, 0, 0},
-          .rest_scale = larger / (1 + squared)};
+  return {figure,
+          {.part = {1, 0, 0, 0, 0}, .rest = {0, 1 / larger, squared / larger, 0, 0}},
+          larger / (1 + squared)};
 }
 
 }  // namespace
@@ -31,19 +31,27 @@ std::vector<ByOutcome> class_outcomes(const ErrorMatrix& matrix) {
 
 double Ratio::value(const ByOutcome& totals) const {
   const double a = dot(part, totals);
-  const double whole = a + rest_scale * dot(rest, totals);
+  const double whole = a + dot(rest, totals);
   return whole > 0 ? a / whole : kUndefined;
 }
 
 ByOutcome Ratio::gradient(const ByOutcome& totals) const {
   const double a = dot(part, totals);
-  const double b = rest_scale * dot(rest, totals);
+  const double b = dot(rest, totals);
   ByOutcome rates{};
   if (a + b <= 0) return rates;
   for (std::size_t o = 0; o < kOutcomes; ++o) {
-    rates[o] = (b * part[o] - a * rest_scale * rest[o]) / (a + b) / (a + b);
+    rates[o] = (b * part[o] - a * rest[o]) / (a + b) / (a + b);
   }
   return rates;
+}
+
+Figure ClassRatio::scaled(const Figure& plain) const {
+  if (rest_scale == 1) return plain;
+  const auto whole = [&](double share) { return share + rest_scale * (1 - share); };
+  const double slope = rest_scale / (whole(plain.value) * whole(plain.value));
+  return {plain.value / whole(plain.value), slope * plain.se, plain.low / whole(plain.low),
+          plain.high / whole(plain.high)};
 }
 
 std::vector<ClassRatio> class_ratios(double beta) {
@@ -53,8 +61,8 @@ std::vector<ClassRatio> class_ratios(double beta) {
       {&ClassAccuracy::producers_accuracy, {.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 1, 0, 0}}},
       {&ClassAccuracy::iou, {.part = {1, 0, 0, 0, 0}, .rest = {0, 1, 1, 0, 0}}},
       {&ClassAccuracy::specificity, {.part = {0, 0, 0, 0, 1}, .rest = {0, 1, 0, 0, 0}}},
-      {&ClassAccuracy::f1, f_score(1)},
-      {&ClassAccuracy::f_beta, f_score(beta)},
+      f_score(&ClassAccuracy::f1, 1),
+      f_score(&ClassAccuracy::f_beta, beta),
       {&ClassAccuracy::area_share, kAreaShare},
   };
 }

@@ -28,10 +28,9 @@ inline Outcome outcome_for(ClassIndex of, ClassIndex map, ClassIndex reference) 
 /// Each class's outcomes, on the scale of the matrix.
 std::vector<ByOutcome> class_outcomes(const ErrorMatrix& matrix);
 
-/// A figure of the form A / (A + scale B), where A and B are sums of outcomes with weights of at most 1.
+/// A / (A + B), where A and B are sums of outcomes with weights of at most 1.
 struct Ratio {
   ByOutcome part{}, rest{};
-  double rest_scale = 1;
 
   [[nodiscard]] double value(const ByOutcome& totals) const;
   /// How fast the figure changes with each of the totals.
@@ -41,9 +40,14 @@ struct Ratio {
 inline constexpr Ratio kOverallAccuracy{.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 0, 0, 1}};
 inline constexpr Ratio kAreaShare{.part = {1, 0, 1, 0, 0}, .rest = {0, 1, 0, 0, 1}};
 
+/// A figure of the form A / (A + scale B). F1, for one, is IoU with its errors at half weight.
 struct ClassRatio {
   Figure ClassAccuracy::* figure;
   Ratio ratio;
+  double rest_scale = 1;
+
+  /// Turns the plain ratio, with any interval it has, into the figure.
+  [[nodiscard]] Figure scaled(const Figure& plain) const;
 };
 
 /// The figures by class that get an interval of their own.

@@ -11,6 +11,8 @@
 namespace mapacc {
 namespace {
 
+constexpr double kLeastDamping = 0.01;
+
 /// A distinct cell of a stratum.
 struct SeenCell {
   Cell cell;
@@ -24,6 +26,7 @@ struct PriorStratum {
   std::vector<SeenCell> cells;
   Cell commonest;  ///< Gives up what another cell gains.
   ClassIndex reference = kOutside;
+  double weight_error = 0;
 };
 
 PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
@@ -49,6 +52,10 @@ PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
   return result;
 }
 
+auto class_gradient(ClassIndex k, const ByOutcome& rates) {
+  return [k, rates](ClassIndex map, ClassIndex reference) { return rates[outcome_for(k, map, reference)]; };
+}
+
 class PriorIntervals {
  public:
   PriorIntervals(const Sample& sample, const SolvedPriors& solved, double population_share, double confidence)
@@ -61,6 +68,13 @@ class PriorIntervals {
       for (const SeenCell& seen : strata_.back().cells) {
         if (seen.cell.map != kOutside) class_of_source_[seen.cell.source] = seen.cell.map;
       }
+    }
+  }
+
+  /// A stratum's errors matter even where its prior came out as 0, for the prior may be larger.
+  void allow_for_larger_priors(std::span<const Figure> areas) {
+    for (PriorStratum& s : strata_) {
+      if (s.reference != kOutside) s.weight_error = (areas[s.reference].high - areas[s.reference].value) / 2;
     }
   }
 
@@ -83,7 +97,7 @@ class PriorIntervals {
       const bool alike = focus && s.reference != focus && s.reference != kOutside;
       if (alike && !unfocused) unfocused = extreme_sources(s.reference, score);
       const Extremes extremes = alike ? *unfocused : extreme_sources(s.reference, score);
-      const ScoreRange range = add_changes(s, weight, extremes, score, changes);
+      const ScoreRange range = add_changes(j, std::hypot(weight, s.weight_error), extremes, score, changes);
       sampled_variance += weight * weight * variance_of_mean(*s.stratum, s.size, mean(s, score), score);
       if (s.size.units() <= 1) assumed_variance += weight * weight * range.largest_variance();
     }
@@ -133,14 +147,21 @@ class PriorIntervals {
   /// Moves each cell to its limits. Cells that were never met share one upper limit, so only the two that
   /// matter most are moved.
   template <class Score>
-  ScoreRange add_changes(const PriorStratum& s, double weight, Extremes extremes, Score score,
+  ScoreRange add_changes(std::size_t j, double weight, Extremes extremes, Score score,
                          Changes& changes) const {
+    const PriorStratum& s = strata_[j];
+    const std::vector<double>& gain = solved_.inverse[j];
     const double base = score(s.commonest);
+    const auto move = [&](const Cell& cell, double rate, double distance) {
+      // The stratum's own prior follows the move (Sherman-Morrison), without bound as P nears singularity.
+      const double damping = 1 + distance * (gain[cell.source] - gain[s.commonest.source]);
+      changes.add(weight * rate * distance / std::max(damping, kLeastDamping));
+    };
     ScoreRange range;
     for (const SeenCell& seen : s.cells) {
       const double rate = score(seen.cell) - base;
-      changes.add(weight * rate * (seen.limits.low - seen.share));
-      changes.add(weight * rate * (seen.limits.high - seen.share));
+      move(seen.cell, rate, seen.limits.low - seen.share);
+      move(seen.cell, rate, seen.limits.high - seen.share);
       range.include(rate);
     }
     for (const std::int32_t source : extremes) {
@@ -149,7 +170,7 @@ class PriorIntervals {
       const bool met = std::ranges::any_of(s.cells, [&](const SeenCell& seen) {
         return seen.cell.source == source && seen.cell.map == cell.map;
       });
-      if (!met) changes.add(weight * rate * s.size.limits(0, 0).high);
+      if (!met) move(cell, rate, s.size.limits(0, 0).high);
       range.include(rate);
     }
     return range;
@@ -165,26 +186,34 @@ class PriorIntervals {
 
 void carry_prior_uncertainty(const Sample& sample, const SolvedPriors& solved, double population_share,
                              const FigureOptions& options, MapAccuracy& result) {
-  const PriorIntervals intervals(sample, solved, population_share, options.confidence);
+  PriorIntervals intervals(sample, solved, population_share, options.confidence);
+  const auto classes = static_cast<ClassIndex>(sample.classes.size());
+  for (ClassIndex k = 0; k < classes; ++k) {
+    intervals.apply(result.area[k], class_gradient(k, kAreaShare.part), k, {0, 1 / population_share});
+  }
+  intervals.allow_for_larger_priors(result.area);
+
   const auto overall_gradient = [&](ClassIndex map, ClassIndex reference) {
     return map == kOutside ? 0 : (map == reference ? 1 : 0) - result.overall_accuracy.value;
   };
   intervals.apply(result.overall_accuracy, overall_gradient, std::nullopt);
   intervals.apply(result.kappa, KappaGradient(result), std::nullopt, {-1, 1});
 
+  const bool all_inside = population_share > 1 - 1e-12;
   const std::vector<ByOutcome> totals = class_outcomes(result.matrix);
   const std::vector<ClassRatio> ratios = class_ratios(options.beta);
-  for (ClassIndex k = 0; k < std::ssize(totals); ++k) {
-    const auto by_cell = [k](const ByOutcome& rates) {
-      return
-          [k, rates](ClassIndex map, ClassIndex reference) { return rates[outcome_for(k, map, reference)]; };
-    };
+  for (ClassIndex k = 0; k < classes; ++k) {
     const bool one_stratum = std::ranges::count(sample.strata, k, &Stratum::reference_class) == 1;
-    for (const auto& [figure, ratio] : ratios) {
-      if (figure == &ClassAccuracy::producers_accuracy && one_stratum) continue;  // No prior enters it.
-      intervals.apply(result.per_class[k].*figure, by_cell(ratio.gradient(totals[k])), k);
+    for (const ClassRatio& r : ratios) {
+      if (r.figure == &ClassAccuracy::producers_accuracy && one_stratum) continue;  // No prior enters it.
+      Figure plain{r.ratio.value(totals[k])};
+      if (r.figure == &ClassAccuracy::area_share && all_inside) {
+        plain = result.area[k];
+      } else {
+        intervals.apply(plain, class_gradient(k, r.ratio.gradient(totals[k])), k);
+      }
+      result.per_class[k].*r.figure = r.scaled(plain);
     }
-    intervals.apply(result.area[k], by_cell(kAreaShare.part), k, {0, 1 / population_share});
   }
 }
 

@@ -12,12 +12,20 @@ void TotalInterval::add(double weight, const OutcomeShares& stratum, const Sampl
     return;
   }
   const double variance = stratum.variance(scores_);
-  sum_.add(weight, proportion, variance, size.limits(proportion, variance));
+  // A polygon has one reference class. Going by the variance would reward a class whose polygons happen to be
+  // small.
+  const bool by_reference = scores_[kHit] == scores_[kOmission] && scores_[kCommission] == scores_[kOther];
+  sum_.add(weight, proportion, variance,
+           by_reference ? size.all_or_nothing_limits(proportion) : size.limits(proportion, variance));
   variance_ += weight * weight * (size.units() > 1 ? variance : range.largest_variance());
 }
 
 RatioInterval::RatioInterval(const Ratio& ratio, const ByOutcome& totals)
-    : ratio_(ratio), gradient_(ratio.gradient(totals)), part_(ratio.part), rest_(ratio.rest) {}
+    : ratio_(ratio),
+      value_(ratio.value(totals)),
+      gradient_(ratio.gradient(totals)),
+      part_(ratio.part),
+      rest_(ratio.rest) {}
 
 void RatioInterval::add(double weight, const OutcomeShares& stratum, const SampleSize& size) {
   ByOutcome whole{};
@@ -42,7 +50,7 @@ void RatioInterval::add(double weight, const OutcomeShares& stratum, const Sampl
   overlap_ += c * a * b;
 }
 
-Limits RatioInterval::unscaled_limits(double z) const {
+Limits RatioInterval::limits(double z) const {
   const double a = part_.sum().value();
   const double b = rest_.sum().value();
   const Limits of_a = part_.sum().limits(z);
@@ -51,10 +59,10 @@ Limits RatioInterval::unscaled_limits(double z) const {
   return share_limits(a, of_a, b, rest_.sum().limits(z), spread > 0 ? -overlap_ / std::sqrt(spread) : 0);
 }
 
-void RatioInterval::apply(Figure& figure, double z) const {
-  const auto scaled = [&](double share) { return share / (share + ratio_.rest_scale * (1 - share)); };
-  const Limits limits = unscaled_limits(z);
-  set_interval(figure, variance_, {scaled(limits.low), scaled(limits.high)});
+Figure RatioInterval::figure(double z) const {
+  Figure result{value_};
+  set_interval(result, variance_, limits(z));
+  return result;
 }
 
 }  // namespace mapacc

@@ -26,12 +26,13 @@ class RatioInterval {
   /// `totals` are the outcomes' estimated shares of the population.
   RatioInterval(const Ratio& ratio, const ByOutcome& totals);
   void add(double weight, const OutcomeShares& stratum, const SampleSize& size);
-  void apply(Figure& figure, double z) const;
+  [[nodiscard]] Figure figure(double z) const;
 
  private:
-  [[nodiscard]] Limits unscaled_limits(double z) const;
+  [[nodiscard]] Limits limits(double z) const;
 
   Ratio ratio_;
+  double value_;
   ByOutcome gradient_;
   TotalInterval part_, rest_;
   double variance_ = 0;

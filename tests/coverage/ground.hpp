@@ -1,0 +1,48 @@
+#pragma once
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "mapacc/model/matrix.hpp"
+#include "mapacc/model/sample.hpp"
+
+// Simulated ground with a known truth, and samples drawn from it.
+
+namespace mapacc::coverage {
+
+/// A map, by the true share and producer's accuracy of each class. Errors go to the other classes by their
+/// share.
+struct TrueMap {
+  std::string name;
+  std::vector<double> shares, accuracies;
+};
+
+enum class Strata { kNone, kMap, kOther, kGivenPriors, kEstimatedPriors };
+
+struct Plan {
+  std::string name;
+  Strata strata = Strata::kNone;
+  bool polygons = false;
+  bool domain = false;       ///< About half of the ground is outside the population.
+  bool split_class = false;  ///< The map has two classes for the first of the reference.
+  double confidence = 0.95;
+};
+
+class Ground {
+ public:
+  Ground(const TrueMap& map, const Plan& plan);
+
+  /// The population's error matrix, in shares of all ground.
+  [[nodiscard]] const ErrorMatrix& truth() const { return truth_; }
+  /// Draws `per_class` points or polygons for each class, shared equally among the strata.
+  Sample draw(int per_class, std::mt19937_64& random) const;
+
+ private:
+  bool polygons_;
+  ErrorMatrix truth_;
+  Sample design_;                         ///< Without units.
+  std::vector<std::vector<Cell>> cells_;  ///< By stratum; their counts are shares of all ground.
+};
+
+}  // namespace mapacc::coverage

@@ -1,0 +1,216 @@
+// Measures how often the limits hold a known truth, prints the tables of docs/coverage.md, and fails where
+// they hold it too seldom.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string_view>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <tbb/parallel_for.h>
+
+#include "ground.hpp"
+#include "mapacc/stats/estimate.hpp"
+#include "stats/intervals.hpp"
+
+namespace mapacc::coverage {
+namespace {
+
+enum Measure : std::size_t { kOverall, kKappa, kUsers, kProducers, kF1, kAreaShare, kArea };
+constexpr std::array kTitles{"Overall", "Kappa", "User's", "Producer's", "F1", "Area share", "Area"};
+
+/// The least coverage that passes: 84% for limits of 90%, 92% for 95%, and 98% for 99%.
+double coverage_goal(double confidence) {
+  return confidence - std::max(0.6 * (1 - confidence), 0.01);
+}
+
+std::vector<TrueMap> true_maps() {
+  TrueMap many{"20 classes"};
+  for (int k = 0; k < 20; ++k) {
+    many.shares.push_back((30 - k) / 410.0);
+    many.accuracies.push_back(0.99 - 0.002 * k);
+  }
+  return {{"ordinary", {0.4, 0.3, 0.2, 0.1}, {0.9, 0.85, 0.8, 0.75}},
+          {"rare classes", {0.645, 0.32, 0.02, 0.015}, {0.96, 0.93, 0.75, 0.85}},
+          {"near-perfect", {0.3, 0.25, 0.25, 0.2}, {0.995, 0.99, 0.99, 0.98}},
+          {"rare, near-perfect", {0.9, 0.095, 0.005}, {0.998, 0.99, 0.95}},
+          {"poor", {0.5, 0.3, 0.2}, {0.65, 0.6, 0.55}},
+          {"lopsided", {0.9, 0.1}, {0.5, 0.98}},
+          many};
+}
+
+std::vector<Plan> plans() {
+  const std::vector<Plan> designs{{"random", Strata::kNone},
+                                  {"map strata", Strata::kMap},
+                                  {"other strata", Strata::kOther},
+                                  {"given priors", Strata::kGivenPriors},
+                                  {"estimated priors", Strata::kEstimatedPriors}};
+  std::vector<Plan> all = designs;
+  all.push_back({"estimated priors, split class", Strata::kEstimatedPriors, false, false, true});
+  for (const Plan& d : designs) {
+    if (d.strata != Strata::kMap) all.push_back({d.name + ", polygons", d.strata, true});
+  }
+  for (const Plan& d : designs) all.push_back({d.name + ", domain", d.strata, false, true});
+  all.push_back({"given priors, polygons, domain", Strata::kGivenPriors, true, true});
+  for (const double level : {0.9, 0.99}) {
+    for (const Plan& d : designs) {
+      all.push_back({fmt::format("{} at {:g}%", d.name, 100 * level), d.strata, false, false, false, level});
+    }
+    all.push_back({fmt::format("given priors, polygons at {:g}%", 100 * level), Strata::kGivenPriors, true,
+                   false, false, level});
+  }
+  return all;
+}
+
+/// The record of one figure of one class.
+struct Record {
+  Measure measure;
+  std::size_t of_class;
+  double truth;
+  double trials = 0, held = 0, wald_held = 0, width = 0, wald_width = 0;
+
+  void add(const Figure& figure, double z) {
+    if (!figure.has_limits()) return;
+    ++trials;
+    held += figure.low <= truth && truth <= figure.high ? 1 : 0;
+    wald_held += std::abs(figure.value - truth) <= z * figure.se ? 1 : 0;
+    width += figure.high - figure.low;
+    wald_width += 2 * z * figure.se;
+  }
+};
+
+/// The truth comes from the definitions, not from the code under study.
+std::vector<Record> blank_records(const ErrorMatrix& p) {
+  const std::vector<double> rows = p.map_totals(), columns = p.reference_totals();
+  const double total = p.total();
+  double agreement = 0, chance = 0;
+  std::vector<Record> records;
+  for (std::size_t k = 0; k < p.classes(); ++k) {
+    agreement += p(k, k) / total;
+    chance += rows[k] * columns[k] / (total * total);
+    records.insert(records.end(), {{kUsers, k, p(k, k) / rows[k]},
+                                   {kProducers, k, p(k, k) / columns[k]},
+                                   {kF1, k, 2 * p(k, k) / (rows[k] + columns[k])},
+                                   {kAreaShare, k, columns[k] / total},
+                                   {kArea, k, columns[k]}});
+  }
+  records.insert(records.end(), {{kOverall, 0, agreement}, {kKappa, 0, (agreement - chance) / (1 - chance)}});
+  return records;
+}
+
+Figure figure_of(const MapAccuracy& map, const Record& record) {
+  const ClassAccuracy& c = map.per_class[record.of_class];
+  const Figure area = map.area.empty() ? Figure{} : map.area[record.of_class];
+  return std::array{map.overall_accuracy, map.kappa, c.users_accuracy, c.producers_accuracy, c.f1,
+                    c.area_share,         area}[record.measure];
+}
+
+std::vector<Record> simulate(const TrueMap& map, const Plan& plan, int trials, std::uint64_t seed) {
+  const Ground ground(map, plan);
+  const double z = z_quantile(plan.confidence);
+  std::mt19937_64 random(seed);
+  std::vector<Record> all;
+  for (const int per_class : plan.polygons ? std::array{10, 30} : std::array{25, 100}) {
+    std::vector<Record> records = blank_records(ground.truth());
+    for (int trial = 0; trial < trials; ++trial) {
+      Warnings warnings;
+      try {
+        const MapAccuracy estimate =
+            estimate_map_accuracy(ground.draw(per_class, random), {.confidence = plan.confidence}, warnings);
+        for (Record& record : records) record.add(figure_of(estimate, record), z);
+      } catch (const Error&) {
+        continue;  // A refusal to estimate priors makes no claim.
+      }
+    }
+    std::ranges::copy_if(records, std::back_inserter(all), [](const Record& r) { return r.trials > 0; });
+  }
+  return all;
+}
+
+/// The worst coverage of any class and sample size, and the mean width; Wald's in brackets.
+std::string table_cell(std::span<const Record> records, Measure measure, bool widths) {
+  double worst = 1, wald_worst = 1, width = 0, wald_width = 0, trials = 0;
+  for (const Record& r : records) {
+    if (r.measure != measure) continue;
+    worst = std::min(worst, r.held / r.trials);
+    wald_worst = std::min(wald_worst, r.wald_held / r.trials);
+    width += r.width;
+    wald_width += r.wald_width;
+    trials += r.trials;
+  }
+  if (trials == 0) return "-";
+  if (widths) return fmt::format("{:.1f} ({:.1f})", 100 * width / trials, 100 * wald_width / trials);
+  return fmt::format("{:.1f} ({:.0f})", 100 * worst, 100 * wald_worst);
+}
+
+struct Row {
+  std::string name;
+  std::vector<Record> records;
+};
+
+void print_table(std::string_view heading, std::span<const Row> rows, bool widths) {
+  fmt::print("### {}\n\n| | {} |\n|---|", heading, fmt::join(kTitles, " | "));
+  for (std::size_t m = 0; m < kTitles.size(); ++m) fmt::print("--:|");
+  for (const Row& row : rows) {
+    fmt::print("\n| {} |", row.name);
+    for (std::size_t m = 0; m < kTitles.size(); ++m)
+      fmt::print(" {} |", table_cell(row.records, Measure{m}, widths));
+  }
+  fmt::print("\n\n");
+}
+
+/// `slack` is the number of standard errors of the simulation itself that a record may fall short by.
+int count_failures(const Row& scenario, double confidence, double slack) {
+  const double goal = coverage_goal(confidence);
+  int failures = 0;
+  for (const Record& r : scenario.records) {
+    if (r.held / r.trials >= goal - slack * std::sqrt(goal * (1 - goal) / r.trials)) continue;
+    fmt::print(stderr, "{}: {} of class {} held the truth in {:.1f}% of {} samples\n", scenario.name,
+               kTitles[r.measure], r.of_class, 100 * r.held / r.trials, r.trials);
+    ++failures;
+  }
+  return failures;
+}
+
+int study(int trials, double slack) {
+  const std::vector<TrueMap> maps = true_maps();
+  const std::vector<Plan> designs = plans();
+  std::vector<Row> scenarios(designs.size() * maps.size());
+  tbb::parallel_for(std::size_t{0}, scenarios.size(), [&](std::size_t s) {
+    const Plan& plan = designs[s / maps.size()];
+    const TrueMap& map = maps[s % maps.size()];
+    scenarios[s] = {plan.name + ": " + map.name, simulate(map, plan, trials, s)};
+  });
+
+  std::vector<Row> by_design, by_map(maps.size());
+  int failures = 0;
+  for (std::size_t s = 0; s < scenarios.size(); ++s) {
+    const Plan& plan = designs[s / maps.size()];
+    const std::size_t m = s % maps.size();
+    if (m == 0) by_design.push_back({plan.name});
+    by_map[m].name = maps[m].name;
+    std::ranges::copy(scenarios[s].records, std::back_inserter(by_design.back().records));
+    if (plan.confidence == Plan{}.confidence) {
+      std::ranges::copy(scenarios[s].records, std::back_inserter(by_map[m].records));
+    }
+    failures += count_failures(scenarios[s], plan.confidence, slack);
+  }
+  print_table("Worst coverage by design", by_design, false);
+  print_table("Worst coverage by map, at 95%", by_map, false);
+  print_table("Mean width by design", by_design, true);
+  print_table("Mean width by map, at 95%", by_map, true);
+  return failures == 0 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace mapacc::coverage
+
+int main(int argc, char** argv) {
+  const bool quick = argc == 2 && std::string_view(argv[1]) == "--quick";
+  if (argc > 1 && !quick) {
+    fmt::print(stderr, "usage: coverage_study [--quick]\n");
+    return 2;
+  }
+  return quick ? mapacc::coverage::study(100, 4) : mapacc::coverage::study(10'000, 0);
+}
