@@ -75,8 +75,10 @@ bool holds_notes(const MatrixSide& side, const MatrixLine& line, const MatrixSid
     return std::ranges::any_of(other.lines,
                                [&](const auto& across) { return test(side.text(line, across)); });
   };
-  return !has(is_number) && has([](std::string_view cell) { return !is_blank_count(cell); }) &&
-         !line.label.empty() && !other.has(line.label);
+  // Beside lines without labels, words may be the labels.
+  return other.is_labelled() && !has(is_number) &&
+         has([](std::string_view cell) { return !is_blank_count(cell); }) && !line.label.empty() &&
+         !other.has(line.label);
 }
 
 /// Takes out labelled totals, accuracies and notes, and what follows them without being a class of the other

@@ -249,9 +249,16 @@ MatrixLayout find_matrix(const Table& table) {
        (!corner_is_class || shifted || repeats_row_labels(block, *layout.header, left + 1, left)))) {
     layout.label_column = left;
     if (!shifted) layout.corner = corner;
+  } else if (const std::size_t right = block.extent(block.top) - 1;
+             right > left && block.has_names(right) && layout.header &&
+             repeats_row_labels(block, *layout.header, left, right)) {
+    layout.label_column = right;
+    layout.corner = table.cell(*layout.header, right);
   }
   layout.rows = list_rows(block, layout.label_column);
-  layout.columns = list_columns(block, layout.label_column ? left + 1 : left, layout.header, shifted);
+  layout.columns = list_columns(block, left + (layout.label_column == left ? 1 : 0), layout.header, shifted);
+  std::erase_if(layout.columns,
+                [&](const MatrixLine& column) { return column.index == layout.label_column; });
   return layout;
 }
 

@@ -61,8 +61,9 @@ std::string fold(std::string_view text) {
   text = trim(text);
   if (text.empty()) return {};
   utf8proc_uint8_t* folded = nullptr;
-  const auto size = utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &folded,
-                                 static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const auto size =
+      utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &folded,
+                   static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
   if (size < 0) return std::string(text);  // Not UTF-8: compared byte for byte.
   return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size)};

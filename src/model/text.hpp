@@ -14,7 +14,7 @@ namespace mapacc {
 /// Without outer white space, no-break spaces included.
 std::string_view trim(std::string_view text);
 
-/// The form in which names are compared: trimmed, case-folded and composed.
+/// The form in which names are compared: trimmed, case-folded and composed, with full-width letters as plain.
 std::string fold(std::string_view text);
 
 /// The columns that the text takes in a terminal.

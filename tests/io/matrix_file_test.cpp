@@ -88,6 +88,10 @@ TEST_F(MatrixFileTest, TheTwoSidesMayDiffer) {
   EXPECT_EQ(matrix.map_labels, (Strings{"a", "b", "c"}));
   EXPECT_EQ(matrix.reference_labels, (Strings{"b", "a"}));
   EXPECT_EQ(matrix.counts, (Counts{1, 5, 7, 2, 3, 0}));
+  const MatrixFile from_the_right = read("b,a,class\n1,5,a\n7,2,b\n");
+  EXPECT_EQ(from_the_right.map_labels, (Strings{"a", "b"}));
+  EXPECT_EQ(from_the_right.reference_labels, (Strings{"b", "a"}));
+  EXPECT_ERROR(read("b,a,class\n1,5,x\n7,2,y\n"), "column 3");
 }
 
 TEST_F(MatrixFileTest, TheFileSaysWhichAxisIsWhich) {
