@@ -1,6 +1,8 @@
 // Intervals under estimated priors. A change in a stratum's cell moves a figure directly, and again through
 // the priors that are solved from it.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -24,8 +26,8 @@ struct PriorStratum {
   const Stratum* stratum;
   SampleSize size;
   std::vector<SeenCell> cells;
-  Cell commonest;  ///< Gives up what another cell gains.
-  ClassIndex reference = kOutside;
+  Cell commonest;                   ///< Gives up what another cell gains.
+  ClassIndex reference = kOutside;  ///< Of the cells that were never met.
   double weight_error = 0;
 };
 
@@ -38,7 +40,7 @@ PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
   });
 
   PriorStratum result{&stratum, sample_size(stratum, confidence)};
-  result.reference = stratum.reference_class.value_or(kOutside);
+
   for (const auto& entry : distinct) {
     const Cell& cell = entry.second;
     const double share = cell.count / result.size.pixels();
@@ -49,6 +51,7 @@ PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
     result.cells.push_back({cell, share, result.size.limits(share, variance)});
     if (cell.count > result.commonest.count) result.commonest = cell;
   }
+  result.reference = stratum.reference_class.value_or(result.commonest.reference);
   return result;
 }
 
@@ -203,7 +206,9 @@ void carry_prior_uncertainty(const Sample& sample, const SolvedPriors& solved, d
   const std::vector<ByOutcome> totals = class_outcomes(result.matrix);
   const std::vector<ClassRatio> ratios = class_ratios(options.beta);
   for (ClassIndex k = 0; k < classes; ++k) {
-    const bool one_stratum = std::ranges::count(sample.strata, k, &Stratum::reference_class) == 1;
+    const bool one_stratum = std::ranges::count_if(sample.strata, [k](const Stratum& s) {
+                               return s.reference_class.value_or(k) == k;
+                             }) == 1;
     for (const ClassRatio& r : ratios) {
       if (r.figure == &ClassAccuracy::producers_accuracy && one_stratum) continue;  // No prior enters it.
       Figure plain{r.ratio.value(totals[k])};

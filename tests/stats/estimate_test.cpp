@@ -91,6 +91,19 @@ TEST(Estimate, GroundOutsideCountsTowardsItsStratumOnly) {
   EXPECT_THROW(estimate(sample), Error);
 }
 
+TEST(Estimate, AStratumOfAnIgnoredClassAddsNoUncertainty) {
+  Sample sample = sample_of(Design::kStratified, kRichards, {5, 3, 2});
+  const std::vector<Figure> without = all_figures(estimate(sample));
+  sample.strata.push_back({.size = 30, .map_class = kOutside, .units = {{.count = 4}}});
+  const std::vector<Figure> with = all_figures(estimate(sample));
+  for (std::size_t f = 0; f < with.size(); ++f) {
+    EXPECT_NEAR(with[f].value, without[f].value, 1e-12);
+    if (!without[f].has_limits()) continue;
+    EXPECT_NEAR(with[f].low, without[f].low, 1e-12);
+    EXPECT_NEAR(with[f].high, without[f].high, 1e-12);
+  }
+}
+
 TEST(Estimate, GivenPriorsSayNothingOfArea) {
   const MapAccuracy map = estimate(sample_of(Design::kPriors, kRichards, {3, 1, 0}));
   EXPECT_TRUE(map.area.empty());

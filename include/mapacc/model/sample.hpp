@@ -54,6 +54,7 @@ struct Stratum {
   /// Its area or prior, on any scale that all strata share.
   double size = 1;
   /// Set where the design allows no other class in the stratum (ground outside the population aside).
+  /// It is kOutside where that class is left out of the population.
   std::optional<ClassIndex> map_class, reference_class;
   /// Independent units of equal weight: points, or plots. The same pair of classes may appear twice.
   std::vector<Cell> units;
