@@ -13,7 +13,9 @@
 namespace mapacc {
 namespace {
 
-constexpr double kLeastDamping = 0.01;
+/// Damping is unbounded as P nears singularity, where the priors are not. Nor may it shorten a move, as some
+/// figures are linear in P.
+constexpr double kLeastDamping = 0.75;
 
 /// A distinct cell of a stratum.
 struct SeenCell {
@@ -156,9 +158,9 @@ class PriorIntervals {
     const std::vector<double>& gain = solved_.inverse[j];
     const double base = score(s.commonest);
     const auto move = [&](const Cell& cell, double rate, double distance) {
-      // The stratum's own prior follows the move (Sherman-Morrison), without bound as P nears singularity.
+      // The stratum's own prior follows the move (Sherman-Morrison).
       const double damping = 1 + distance * (gain[cell.source] - gain[s.commonest.source]);
-      changes.add(weight * rate * distance / std::max(damping, kLeastDamping));
+      changes.add(weight * rate * distance / std::clamp(damping, kLeastDamping, 1.0));
     };
     ScoreRange range;
     for (const SeenCell& seen : s.cells) {
