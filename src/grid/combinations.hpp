@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "grid/grid.hpp"
+
+namespace mapacc {
+
+/// Numbers the combinations of values that the planes show at a pixel, from 0 in order of appearance.
+/// Values are raw bits here: what one means is settled once for each combination, never for each pixel.
+class Combinations {
+ public:
+  /// Gets a value for each plane when a combination first appears, and may refuse it by throwing.
+  using Listener = std::function<void(std::span<const std::uint64_t>)>;
+
+  Combinations(std::size_t planes, Listener listener);
+
+  [[nodiscard]] std::size_t size() const { return levels_.back().nodes.size(); }
+
+  /// Writes to `ids` the combination at each of the `positions` in the planes.
+  void identify(std::span<const Plane> planes, std::span<const std::uint16_t> positions, std::uint32_t* ids);
+
+ private:
+  static constexpr std::uint32_t kUnknown = 0xffffffff;
+
+  /// A value of one plane, after a combination (`parent`) of the planes before it.
+  struct Node {
+    std::uint64_t value = 0;
+    std::uint32_t parent = kUnknown;
+    std::uint32_t id = kUnknown;
+  };
+  struct Level {
+    std::vector<Node> nodes;
+    std::vector<std::uint32_t> dense;  ///< Ids by parent and value, where both are below 256.
+    std::vector<Node> slots;           ///< An open hash table of all nodes.
+    int shift = 0;
+
+    [[nodiscard]] std::size_t home(std::uint32_t parent, std::uint64_t value) const {
+      return ((value ^ (value >> 32)) * 0x9e3779b97f4a7c15 + parent * 0xc2b2ae3d27d4eb4f) >> shift;
+    }
+    Node& slot(std::uint32_t parent, std::uint64_t value);
+    void rehash(int bits);
+  };
+
+  template <class T, bool kFirst>
+  void descend(std::size_t depth, const Plane& plane, std::span<const std::uint16_t> positions, std::uint32_t* ids);
+  std::uint32_t find_or_add(std::size_t depth, std::uint32_t parent, std::uint64_t value);
+
+  std::vector<Level> levels_;
+  Listener listener_;
+};
+
+}  // namespace mapacc

@@ -1,0 +1,51 @@
+#include "grid/pixel_weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mapacc {
+namespace {
+
+// As fine as it can be while the whole grid still sums to less than 2^62.
+double finest_quantum(const Grid& grid, std::span<const double> areas) {
+  return std::ranges::max(areas) * static_cast<double>(grid.window().pixels()) * 0x1p-62;
+}
+
+}  // namespace
+
+PixelWeights PixelWeights::by_row(const Grid& grid, std::span<const double> areas) {
+  PixelWeights weights(finest_quantum(grid, areas));
+  for (const double area : areas) weights.rows_.push_back(std::max(1LL, std::llround(area / weights.quantum_)));
+  return weights;
+}
+
+PixelWeights PixelWeights::by_lattice(const Grid& grid, int step, std::vector<double> areas) {
+  PixelWeights weights(finest_quantum(grid, areas));
+  for (double& area : areas) area /= weights.quantum_;
+  weights.lattice_ = std::move(areas);
+  weights.step_ = step;
+  weights.lattice_width_ = lattice_nodes(grid.width, step);
+  return weights;
+}
+
+void PixelWeights::running_sums(int column, int row, std::span<std::uint64_t> sums) const {
+  if (const std::uint64_t weight = of_row(row); weight != 0) {
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = i * weight;
+    return;
+  }
+  const double* const above = &lattice_[row / step_ * lattice_width_];
+  const double down = static_cast<double>(row % step_) / step_;
+  const auto node = [&](int i) { return std::llround(std::lerp(above[i], above[i + lattice_width_], down)); };
+  sums[0] = 0;
+  for (std::size_t done = 1; done < sums.size();) {
+    const std::int64_t left = node(column / step_);
+    const std::int64_t slope = (node(column / step_ + 1) - left) / step_;
+    std::int64_t weight = left + slope * (column % step_);
+    const std::size_t end = std::min(sums.size(), done + (step_ - column % step_));
+    column += static_cast<int>(end - done);
+    for (; done < end; ++done, weight += slope) sums[done] = sums[done - 1] + weight;
+  }
+}
+
+}  // namespace mapacc

@@ -1,0 +1,42 @@
+#include "grid/shapes.hpp"
+
+#include <algorithm>
+
+namespace mapacc {
+
+Box bounds(Shape shape) {
+  Box box;
+  for (const Ring& ring : shape) {
+    for (const Point point : ring.points()) box.add(point);
+  }
+  return box;
+}
+
+Shapes Shapes::clone() const {
+  Shapes copy;
+  for (std::size_t i = 0; i < size(); ++i) {
+    copy.add_rings((*this)[i]);
+    copy.end_shape();
+  }
+  return copy;
+}
+
+std::span<Point> Shapes::add_ring(std::size_t vertices, bool outer) {
+  constexpr std::size_t kChunk = 4096;
+  if (chunks_.empty() || chunks_.back().size() + vertices > chunks_.back().capacity()) {
+    chunks_.emplace_back().reserve(std::max(vertices, kChunk));
+  }
+  std::vector<Point>& chunk = chunks_.back();
+  chunk.resize(chunk.size() + vertices);
+  rings_.push_back({chunk.data() + chunk.size() - vertices, static_cast<std::uint32_t>(vertices), outer});
+  return rings_.back().points();
+}
+
+void Shapes::add_rings(Shape rings, double shift_x) {
+  for (const Ring& ring : rings) {
+    std::ranges::transform(ring.points(), add_ring(ring.size, ring.outer).begin(),
+                           [&](Point p) { return Point{p.x + shift_x, p.y}; });
+  }
+}
+
+}  // namespace mapacc

@@ -1,0 +1,160 @@
+#include "io/features.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <memory>
+
+#include <fmt/format.h>
+#include <ogr_geometry.h>
+
+#include "grid/parallel.hpp"
+#include "grid/validity.hpp"
+#include "io/gdal.hpp"
+#include "io/records.hpp"
+
+namespace mapacc {
+namespace {
+
+constexpr std::size_t kMaxFeatures = 100'000'000;
+constexpr std::size_t kMaxCheckedVertices = 50'000;  // GEOS can take time that grows with their square.
+
+/// Takes one geometry apart: the rings of its polygons go straight to the shapes.
+class Flattener {
+ public:
+  explicit Flattener(Shapes& shapes) : shapes_(shapes) {}
+
+  /// Adds the geometry's shapes, at least one, and tells what is wrong with it, if anything.
+  std::optional<Exclusion> add(const OGRGeometry* geometry) {
+    points_.clear();
+    polygon_ = line_ = broken_ = false;
+    if (geometry != nullptr) visit(*geometry);
+    if (broken_) shapes_.discard_rings();
+    if (polygon_ || points_.empty()) {
+      shapes_.end_shape();
+      if (polygon_ && !broken_) return std::nullopt;
+      return line_ ? Exclusion::kLine : Exclusion::kNoGeometry;
+    }
+    for (const Point point : points_) {
+      shapes_.add_ring(1, true)[0] = point;
+      shapes_.end_shape();
+    }
+    return std::nullopt;
+  }
+
+ private:
+  void visit(const OGRGeometry& geometry) {
+    const OGRwkbGeometryType type = wkbFlatten(geometry.getGeometryType());
+    if (type == wkbPolygon || type == wkbTriangle) {
+      add_polygon(*geometry.toPolygon());
+    } else if (geometry.IsEmpty() != 0) {
+      return;
+    } else if (type == wkbPoint) {
+      const Point point{geometry.toPoint()->getX(), geometry.toPoint()->getY()};
+      if (point.finite()) points_.push_back(point);
+    } else if (type == wkbCurvePolygon) {
+      constexpr double kDegreesPerStep = 1;  // Leaves a circle short by 0.005% of its area.
+      visit(*std::unique_ptr<OGRGeometry>(geometry.getLinearGeometry(kDegreesPerStep)));
+    } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
+      for (const OGRGeometry* part : *geometry.toGeometryCollection()) visit(*part);
+    } else if (OGR_GT_IsSubClassOf(type, wkbPolyhedralSurface) != 0) {
+      for (const OGRPolygon* part : *geometry.toPolyhedralSurface()) visit(*part);
+    } else {
+      line_ = true;
+    }
+  }
+
+  void add_polygon(const OGRPolygon& polygon) {
+    bool outer = true;
+    for (const OGRLinearRing* ring : polygon) {
+      const int stored = ring->getNumPoints();
+      vertices_.resize(stored);
+      if (stored > 0) ring->getPoints(&vertices_[0].x, sizeof(Point), &vertices_[0].y, sizeof(Point));
+      vertices_.erase(std::unique(vertices_.begin(), vertices_.end()), vertices_.end());
+      if (vertices_.size() > 1 && vertices_.front() == vertices_.back()) vertices_.pop_back();
+      if (vertices_.size() < 3 && outer) return;
+      if (vertices_.size() < 3) continue;
+      broken_ = broken_ || !std::ranges::all_of(vertices_, &Point::finite);
+      std::ranges::copy(vertices_, shapes_.add_ring(vertices_.size(), outer).begin());
+      polygon_ = true;
+      outer = false;
+    }
+  }
+
+  Shapes& shapes_;
+  std::vector<Point> points_, vertices_;
+  bool polygon_ = false, line_ = false, broken_ = false;
+};
+
+bool is_valid_to_geos(Shape shape) {
+  std::size_t vertices = 0;
+  for (const Ring& ring : shape) vertices += ring.size;
+  if (vertices > kMaxCheckedVertices || !OGRGeometryFactory::haveGEOS()) return true;
+  OGRMultiPolygon parts;
+  for (const Ring& ring : shape) {
+    if (ring.outer) parts.addGeometryDirectly(new OGRPolygon);
+    OGRLinearRing line;
+    line.setNumPoints(static_cast<int>(ring.size), FALSE);
+    for (int i = 0; i < line.getNumPoints(); ++i) line.setPoint(i, ring.first[i].x, ring.first[i].y);
+    line.closeRings();
+    parts.getGeometryRef(parts.getNumGeometries() - 1)->addRing(&line);
+  }
+  return parts.IsValid() != 0;
+}
+
+}  // namespace
+
+Features read_features(Records& records, const FeatureFields& fields, const Execution& execution) {
+  Features features;
+  features.path = records.path();
+  if (fields.geometry) features.crs = Crs(records.crs());
+  features.texts.resize(fields.texts.size());
+  features.numbers.resize(fields.numbers.size());
+  Flattener flattener(features.shapes);
+  std::size_t read = 0;
+  while (const OGRFeature* record = records.next()) {
+    std::optional<Exclusion> excluded;
+    if (fields.geometry) excluded = flattener.add(record->GetGeometryRef());
+    const bool selected = records.selected();
+    if (!selected) excluded = Exclusion::kFiltered;
+    const std::size_t size = fields.geometry ? features.shapes.size() : features.size() + 1;
+    features.excluded.resize(size, excluded);
+    for (std::size_t i = 0; i < fields.texts.size(); ++i) {
+      TextColumn& column = features.texts[i];
+      column.values.resize(size, selected ? column.labels.intern(records.text(fields.texts[i])) : kNoLabel);
+    }
+    for (std::size_t i = 0; i < fields.numbers.size(); ++i) {
+      features.numbers[i].resize(size, selected ? records.number(fields.numbers[i]).value_or(kUndefined) : kUndefined);
+    }
+    if (size > kMaxFeatures) {
+      throw Error(fmt::format("{}: has more than {} features, which is the limit. Rasterise it, or split it.",
+                              features.path, kMaxFeatures));
+    }
+    if (++read % 65536 == 0 && execution.progress && !execution.progress(0)) throw Cancelled();
+  }
+  return features;
+}
+
+std::uint64_t count_invalid_polygons(const Features& features, int workers) {
+  std::atomic<std::uint64_t> invalid = 0;
+  run_in_pieces(features.shapes.size(), workers, [&](std::size_t begin, std::size_t end) {
+    const GdalScope scope;
+    for (std::size_t i = begin; i < end; ++i) {
+      const Shape shape = features.shapes[i];
+      if (features.excluded[i] || is_point(shape) || is_plainly_valid(shape)) continue;
+      if (!is_valid_to_geos(shape)) ++invalid;
+    }
+  });
+  return invalid;
+}
+
+std::uint64_t count_duplicate_points(const Features& features) {
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < features.shapes.size(); ++i) {
+    if (!features.excluded[i] && is_point(features.shapes[i])) points.push_back(*features.shapes[i][0].first);
+  }
+  std::ranges::sort(points, [](Point a, Point b) { return a.x < b.x || (a.x == b.x && a.y < b.y); });
+  return std::ranges::unique(points).size();
+}
+
+}  // namespace mapacc

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "grid/grid.hpp"
+#include "io/crs.hpp"
+#include "mapacc/model/legend.hpp"
+
+namespace mapacc {
+
+/// Which band of a file to read, and the options to name in messages about it.
+struct RasterChoice {
+  std::string path;
+  std::optional<int> band;
+  std::string nodata;  ///< A number or "none" in place of the file's own; empty to keep that.
+  std::string band_option, nodata_option;  ///< Empty where there is no such option.
+};
+
+/// One band of a raster file, described but not open: any thread may use it, and each reads through its own
+/// RasterReader. Its planes are the values, and then each mask that applies to them.
+struct Raster {
+  /// Throws where the file is no raster, or shows a picture rather than classes.
+  static Raster open(const RasterChoice& choice);
+
+  RasterChoice choice;
+  Grid grid;
+  bool georeferenced = false;
+  Crs crs;
+  Legend legend;
+  int band = 1;
+  int block_width = 1, block_height = 1;
+  bool mosaic = false;  ///< Its blocks are not those of the files that hold the pixels.
+  std::vector<std::size_t> plane_bytes;
+  bool stored_mask = false;
+  int alpha_band = 0;  ///< 0 for none.
+  int type = 0;        ///< A GDALDataType.
+  bool signed_bytes = false;
+  std::optional<double> nodata;
+  std::optional<Code> nodata_code;  ///< The same where it is whole, exact for 64-bit bands.
+
+  [[nodiscard]] const std::string& path() const { return choice.path; }
+
+  /// The number in a pixel, from a raw value of each plane; none for nodata, NaN and masked pixels.
+  [[nodiscard]] std::optional<double> number(std::span<const std::uint64_t> planes) const;
+
+  /// The same as a class. Throws where it is not a whole number.
+  [[nodiscard]] std::optional<Code> code(std::span<const std::uint64_t> planes) const;
+
+  /// "x 500000 to 503000, y 4100000 to 4103000 in WGS 84 / UTM zone 33N", for messages.
+  [[nodiscard]] std::string describe_extent() const;
+};
+
+std::string describe_extent(const Box& extent, const Crs& crs);
+
+/// Whether a file holds a raster, and no vector layer beside it.
+bool is_raster_file(const std::string& path);
+
+}  // namespace mapacc
