@@ -13,7 +13,8 @@ constexpr std::size_t kMaxCombinations = std::size_t{1} << 21;
 
 }  // namespace
 
-Combinations::Combinations(std::size_t planes, Listener listener) : levels_(planes), listener_(std::move(listener)) {
+Combinations::Combinations(std::size_t planes, Listener listener)
+    : levels_(planes), listener_(std::move(listener)) {
   for (Level& level : levels_) {
     level.dense.assign(&level == levels_.data() ? 256 : 256 * 256, kUnknown);
     level.rehash(10);
@@ -62,7 +63,8 @@ void Combinations::descend(std::size_t depth, const Plane& plane, std::span<cons
                node.value == value && node.parent == parent) {
       id = node.id;
     }
-    if (id == kUnknown) [[unlikely]] id = find_or_add(depth, parent, value);
+    if (id == kUnknown) [[unlikely]]
+      id = find_or_add(depth, parent, value);
     *ids++ = id;
   }
 }
@@ -72,8 +74,9 @@ std::uint32_t Combinations::find_or_add(std::size_t depth, std::uint32_t parent,
   Node& slot = level.slot(parent, value);
   if (slot.id != kUnknown) return slot.id;
   if (level.nodes.size() == kMaxCombinations) {
-    throw Error(fmt::format("more than {} combinations of pixel values occur. Check that the rasters hold classes.",
-                            kMaxCombinations));
+    throw Error(
+        fmt::format("more than {} combinations of pixel values occur. Check that the rasters hold classes.",
+                    kMaxCombinations));
   }
   const Node node{value, parent, static_cast<std::uint32_t>(level.nodes.size())};
   slot = node;

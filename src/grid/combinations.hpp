@@ -47,7 +47,8 @@ class Combinations {
   };
 
   template <class T, bool kFirst>
-  void descend(std::size_t depth, const Plane& plane, std::span<const std::uint16_t> positions, std::uint32_t* ids);
+  void descend(std::size_t depth, const Plane& plane, std::span<const std::uint16_t> positions,
+               std::uint32_t* ids);
   std::uint32_t find_or_add(std::size_t depth, std::uint32_t parent, std::uint64_t value);
 
   std::vector<Level> levels_;

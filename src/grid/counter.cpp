@@ -28,7 +28,8 @@ Counter::Counter(std::span<const std::size_t> pixel_bytes, Combinations::Listene
 
 std::size_t Counter::find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row,
                                std::size_t pixels) {
-  for (std::size_t i = 0; i < planes.size(); ++i) stretch_[i] = {planes[i].at(column, row), planes[i].pixel_bytes};
+  for (std::size_t i = 0; i < planes.size(); ++i)
+    stretch_[i] = {planes[i].at(column, row), planes[i].pixel_bytes};
   const std::size_t runs = find_run_starts(stretch_, pixels, starts_.data());
   combinations_.identify(stretch_, {starts_.data(), runs}, ids_.data());
   return runs;
@@ -75,7 +76,8 @@ void Counter::count_all(std::span<const Plane> planes, const Window& window, con
       const std::size_t runs = find_runs(planes, column, row, std::min(kStretch, length - column));
       totals.resize(combinations_.size());
       Amount* const amounts = totals.data();
-      for (std::size_t run = 0; run < runs; ++run) amounts[ids_[run]].pixels += starts_[run + 1] - starts_[run];
+      for (std::size_t run = 0; run < runs; ++run)
+        amounts[ids_[run]].pixels += starts_[run + 1] - starts_[run];
     }
   }
 }
@@ -96,7 +98,8 @@ void Counter::count_spans(std::span<const Plane> planes, const Window& window, s
         const std::size_t pixels = std::min<std::size_t>(span.end - column, kStretch - filled);
         for (std::size_t i = 0; i < planes.size(); ++i) {
           copy_pixels(gathered_[i].at(static_cast<int>(filled), 0),
-                      planes[i].at(column - window.left, span.row - window.top), pixels * planes[i].pixel_bytes);
+                      planes[i].at(column - window.left, span.row - window.top),
+                      pixels * planes[i].pixel_bytes);
         }
         column += static_cast<int>(pixels);
         filled += pixels;

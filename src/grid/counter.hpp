@@ -31,8 +31,9 @@ struct Tally {
   Amount amount;
 };
 
-/// Counts combinations of pixel values. Maps are mostly runs, so it finds those with vector instructions and looks
-/// each up once: the cost depends neither on the number of classes nor on the data type. One for each worker.
+/// Counts combinations of pixel values. Maps are mostly runs, so it finds those with vector instructions and
+/// looks each up once: the cost depends neither on the number of classes nor on the data type. One for each
+/// worker.
 class Counter {
  public:
   Counter(std::span<const std::size_t> pixel_bytes, Combinations::Listener listener);
@@ -52,10 +53,11 @@ class Counter {
     std::size_t end;
   };
 
-  std::size_t find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row, std::size_t pixels);
+  std::size_t find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row,
+                        std::size_t pixels);
   template <class Add>
-  void weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span, const PixelWeights& weights,
-                  std::vector<Amount>& amounts, Add add);
+  void weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span,
+                  const PixelWeights& weights, std::vector<Amount>& amounts, Add add);
   void count_gathered(std::vector<Tally>& tallies);
   void add_to_claimant(std::uint32_t id, const Amount& amount);
   void switch_claimant(Claimant by, std::vector<Tally>& tallies);

@@ -88,7 +88,8 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
 // Keeps the edges that reach the rows of `clip`, and grows `box` by what they cover there.
 void SpanFiller::collect_edges(const Ring& ring, const Window& clip, Box& box) {
   const auto side = [&](Point p) {
-    const double row = (p.x - grid_.transform[0]) * row_gradient_.x + (p.y - grid_.transform[3]) * row_gradient_.y;
+    const double row =
+        (p.x - grid_.transform[0]) * row_gradient_.x + (p.y - grid_.transform[3]) * row_gradient_.y;
     return static_cast<int>(row > clip.bottom + 1.0) - static_cast<int>(row < clip.top - 1.0);
   };
   Point previous = ring.points().back();
@@ -130,7 +131,8 @@ void SpanFiller::toggle_crossings(const Edge& edge, const Window& part) {
   const std::size_t words = words_;
   std::uint64_t* bits = row_of(crossings_, first);
   for (int row = first; row < last; ++row, bits += words) {
-    const auto column = static_cast<unsigned>(std::min(std::max(left, edge.x_at(row + 0.5) + 0.5), right) - origin);
+    const auto column =
+        static_cast<unsigned>(std::min(std::max(left, edge.x_at(row + 0.5) + 0.5), right) - origin);
     bits[column / 64] ^= std::uint64_t{1} << (column % 64);
   }
 }

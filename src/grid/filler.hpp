@@ -10,9 +10,9 @@
 
 namespace mapacc {
 
-/// Turns polygons into row spans. Within a part, a pixel is inside when an odd number of edges lies to its left,
-/// which also gives self-crossing rings their meaning; parts are united. A centre exactly on an edge belongs to
-/// the polygon to its left or below it, so neighbours never share one.
+/// Turns polygons into row spans. Within a part, a pixel is inside when an odd number of edges lies to its
+/// left, which also gives self-crossing rings their meaning; parts are united. A centre exactly on an edge
+/// belongs to the polygon to its left or below it, so neighbours never share one.
 class SpanFiller {
  public:
   SpanFiller(const Grid& grid, PixelRule rule);
@@ -52,7 +52,8 @@ class SpanFiller {
   std::vector<std::uint64_t> crossings_, inside_, outline_;
 };
 
-/// Whether the line through the middle row of pixel centres shows that the polygon holds one: a quick, partial test.
+/// Whether the line through the middle row of pixel centres shows that the polygon holds one: a quick,
+/// partial test.
 bool holds_centre_in_middle_row(Shape shape, const Grid& grid, const Box& pixel_box);
 
 /// A point inside a polygon, in the polygon's coordinates; none where it has no area.

@@ -17,7 +17,8 @@ constexpr std::size_t kMaxRegionSpans = std::size_t{1} << 23;
 
 [[noreturn]] void throw_too_intricate() {
   throw Error(
-      "the polygons are too many or too intricate where they lie on top of each other. Remove the duplicates, or "
+      "the polygons are too many or too intricate where they lie on top of each other. Remove the "
+      "duplicates, or "
       "dissolve the polygons by class.");
 }
 
@@ -68,7 +69,7 @@ Footprint::Footprint(Shapes shapes, const Grid& grid, const Tiling& tiling, Foot
 
 void Footprint::place(std::size_t index, SpanFiller& filler) {
   const Shape shape = shapes_[index];
-  if (shape.empty()) return;
+  if (shape.empty() || (!rules_.skipped.empty() && rules_.skipped[index])) return;
   const Window& extent = tiling_.regions.whole();
   const auto settle = [&](Placement placement, const Window& window) {
     if (window.empty()) return;
@@ -82,7 +83,8 @@ void Footprint::place(std::size_t index, SpanFiller& filler) {
   if (window.empty()) return;
   // Centres beyond the grid count too, so that a polygon is small on every tile of a map, or on none.
   constexpr int kBeyond = 1024;
-  const Window near{window.left - kBeyond, window.top - kBeyond, window.right + kBeyond, window.bottom + kBeyond};
+  const Window near{window.left - kBeyond, window.top - kBeyond, window.right + kBeyond,
+                    window.bottom + kBeyond};
   if ((rules_.pixels != PixelRule::kInside && holds_centre_in_middle_row(shape, grid_, box)) ||
       takes_any_pixel(filler, shape, window_around(box, near))) {
     return settle(Placement::kPolygon, window);
@@ -110,7 +112,8 @@ void Footprint::sort_into_regions() {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   members_.resize(members);
   for (std::uint32_t shape = 0; shape < windows_.size(); ++shape) {
-    regions.for_each_under(windows_[shape], [&](std::size_t region) { members_[starts_[region + 1]++] = shape; });
+    regions.for_each_under(windows_[shape],
+                           [&](std::size_t region) { members_[starts_[region + 1]++] = shape; });
   }
 }
 
@@ -121,7 +124,8 @@ void Footprint::keep_spans(std::size_t most_bytes, int workers) {
   run_tasks(kept.size(), workers, [&](int worker, std::size_t region) {
     if (bytes > most_bytes) return;
     kept[region] = cursors[worker].spans(region);
-    for (const std::vector<Span>& spans : kept[region].tiles) bytes += sizeof(spans) + spans.size() * sizeof(Span);
+    for (const std::vector<Span>& spans : kept[region].tiles)
+      bytes += sizeof(spans) + spans.size() * sizeof(Span);
   });
   if (bytes > most_bytes) return;
   kept_ = std::move(kept);
@@ -142,7 +146,8 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
   for (std::vector<Span>& spans : result_.tiles) spans.clear();
   result_.links.clear();
 
-  const std::span members(all.members_.data() + all.starts_[region], all.starts_[region + 1] - all.starts_[region]);
+  const std::span members(all.members_.data() + all.starts_[region],
+                          all.starts_[region + 1] - all.starts_[region]);
   std::size_t spans = 0;
   for (const std::uint32_t shape : members) {
     if (all.placements_[shape] != Placement::kPolygon) continue;
@@ -165,7 +170,8 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
   for (const std::uint32_t shape : members) {
     if (all.placements_[shape] == Placement::kPolygon) continue;
     const Window& pixel = all.windows_[shape];
-    result_.tiles[tiles.at(pixel.left, pixel.top)].push_back({pixel.top, pixel.left, pixel.right, {shape, Claim::kOwn}});
+    result_.tiles[tiles.at(pixel.left, pixel.top)].push_back(
+        {pixel.top, pixel.left, pixel.right, {shape, Claim::kOwn}});
   }
   return result_;
 }

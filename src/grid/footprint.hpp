@@ -24,6 +24,7 @@ enum class Placement : std::uint8_t {
 struct FootprintRules {
   PixelRule pixels = PixelRule::kCentre;
   bool small_polygons_as_points = false;
+  std::vector<bool> skipped;  ///< By shape, or empty for none.
   /// By shape, for OverlapResolver. Where they are empty, overlapping spans are left as they are.
   std::vector<std::uint32_t> groups, ranks;
   bool operator==(const FootprintRules&) const = default;
@@ -44,7 +45,8 @@ class Footprint {
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
   [[nodiscard]] bool reaches(std::size_t region) const { return starts_[region] != starts_[region + 1]; }
 
-  /// Makes the spans of all regions now and keeps them, for use on many maps, unless they take over `most_bytes`.
+  /// Makes the spans of all regions now and keeps them, for use on many maps, unless they take over
+  /// `most_bytes`.
   void keep_spans(std::size_t most_bytes, int workers);
 
   /// One worker's means to get spans.

@@ -40,12 +40,16 @@ struct Window {
   [[nodiscard]] int width() const { return right - left; }
   [[nodiscard]] int height() const { return bottom - top; }
   [[nodiscard]] bool empty() const { return right <= left || bottom <= top; }
-  [[nodiscard]] std::size_t pixels() const { return empty() ? 0 : static_cast<std::size_t>(width()) * height(); }
+  [[nodiscard]] std::size_t pixels() const {
+    return empty() ? 0 : static_cast<std::size_t>(width()) * height();
+  }
   [[nodiscard]] Window within(const Window& other) const {
     return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
             std::min(bottom, other.bottom)};
   }
-  [[nodiscard]] Window shifted(int dx, int dy) const { return {left + dx, top + dy, right + dx, bottom + dy}; }
+  [[nodiscard]] Window shifted(int dx, int dy) const {
+    return {left + dx, top + dy, right + dx, bottom + dy};
+  }
   [[nodiscard]] bool holds(const Window& other) const { return within(other) == other; }
 };
 
@@ -71,7 +75,9 @@ struct Grid {
   bool operator==(const Grid&) const = default;
   [[nodiscard]] Window window() const { return {0, 0, width, height}; }
   [[nodiscard]] bool rotated() const { return transform[2] != 0 || transform[4] != 0; }
-  [[nodiscard]] double determinant() const { return transform[1] * transform[5] - transform[2] * transform[4]; }
+  [[nodiscard]] double determinant() const {
+    return transform[1] * transform[5] - transform[2] * transform[4];
+  }
 
   [[nodiscard]] Point to_world(Point pixel) const {
     return {transform[0] + pixel.x * transform[1] + pixel.y * transform[2],
@@ -96,8 +102,8 @@ struct Grid {
   }
 
  private:
-  /// Puts a coordinate that rounding has moved off a pixel's edge or centre back on it, and reins in wild ones
-  /// so that products stay finite. 1e-7 pixels exceeds the rounding error of grids down to 2 cm.
+  /// Puts a coordinate that rounding has moved off a pixel's edge or centre back on it, and reins in wild
+  /// ones so that products stay finite. 1e-7 pixels exceeds the rounding error of grids down to 2 cm.
   static double settle(double value) {
     constexpr double kRoundsToHalves = 0x1.8p51;
     const double half = (value + kRoundsToHalves) - kRoundsToHalves;

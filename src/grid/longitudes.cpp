@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::array<double, 3> kTurns{0, 360, -360};
 
-// An edge from 179 to -179 could mean either way round. It is the short way, unless the part is tall enough to be
-// a box around most of the world, or runs from edge to edge of it.
+// An edge from 179 to -179 could mean either way round. It is the short way, unless the part is tall enough
+// to be a box around most of the world, or runs from edge to edge of it.
 bool jumps_antimeridian(Shape part, const Box& box) {
   constexpr double kTallest = 20;
   if (box.width() <= 180 || box.width() >= 360 || box.height() > kTallest) return false;

@@ -70,10 +70,11 @@ void OverlapResolver::take_contested(std::vector<Span>& spans) {
     return true;
   });
   if (pixels > kMaxDepth * std::max<std::size_t>(window_.pixels(), 1 << 18)) {
-    throw Error(fmt::format(
-        "polygons lie more than {} deep around row {}, column {} of the map. Remove the duplicates, or dissolve "
-        "the polygons by class.",
-        kMaxDepth, window_.top, window_.left));
+    throw Error(
+        fmt::format("polygons lie more than {} deep around row {}, column {} of the map. Remove the "
+                    "duplicates, or dissolve "
+                    "the polygons by class.",
+                    kMaxDepth, window_.top, window_.left));
   }
 }
 
@@ -99,7 +100,8 @@ void OverlapResolver::split(const Span& span, std::vector<Link>& links) {
   std::uint32_t* const last = first + (span.end - span.begin);
   for (std::uint32_t* run = first; run != last;) {
     const std::uint32_t owner = *run;
-    std::uint32_t* const run_end = std::find_if(run, last, [&](std::uint32_t other) { return other != owner; });
+    std::uint32_t* const run_end =
+        std::find_if(run, last, [&](std::uint32_t other) { return other != owner; });
     Claim claim = Claim::kOwn;
     if (owner == kDisputed) {
       claim = Claim::kConflict;
@@ -110,7 +112,8 @@ void OverlapResolver::split(const Span& span, std::vector<Link>& links) {
       claim = Claim::kShared;
       if (links.empty() || links.back() != Link{owner, shape}) links.push_back({owner, shape});
     }
-    by_claim_[static_cast<std::size_t>(claim)].push_back({span.row, span.begin + static_cast<int>(run - first),
+    by_claim_[static_cast<std::size_t>(claim)].push_back({span.row,
+                                                          span.begin + static_cast<int>(run - first),
                                                           span.begin + static_cast<int>(run_end - first),
                                                           {shape, claim}});
     run = run_end;

@@ -13,12 +13,13 @@ namespace mapacc {
 /// Decides whom a pixel under several polygons counts for.
 class OverlapResolver {
  public:
-  /// Polygons in different `groups` (by shape) conflict. Among those of one group, the lowest of `ranks` owns.
+  /// Polygons in different `groups` (by shape) conflict. Among those of one group, the lowest of `ranks`
+  /// owns.
   OverlapResolver(std::span<const std::uint32_t> groups, std::span<const std::uint32_t> ranks)
       : groups_(groups), ranks_(ranks) {}
 
-  /// Splits the `spans` of one window by their claims, and appends the `links` between polygons that share a pixel.
-  /// Throws Error where polygons lie so deep that the work would not end.
+  /// Splits the `spans` of one window by their claims, and appends the `links` between polygons that share a
+  /// pixel. Throws Error where polygons lie so deep that the work would not end.
   void resolve(const Window& window, std::vector<Span>& spans, std::vector<Link>& links);
 
  private:

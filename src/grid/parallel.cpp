@@ -40,12 +40,14 @@ void run_tasks(std::size_t tasks, int workers, const std::function<void(int, std
   };
   // The thread sanitizer cannot see into oneTBB; these two accesses show it the fork and the join.
   next.store(0);
-  tbb::parallel_for(0, static_cast<int>(std::min<std::size_t>(workers, tasks)), drain, tbb::simple_partitioner());
+  tbb::parallel_for(0, static_cast<int>(std::min<std::size_t>(workers, tasks)), drain,
+                    tbb::simple_partitioner());
   next.load();
   if (failure) std::rethrow_exception(failure);
 }
 
-void run_in_pieces(std::size_t count, int workers, const std::function<void(std::size_t, std::size_t)>& work) {
+void run_in_pieces(std::size_t count, int workers,
+                   const std::function<void(std::size_t, std::size_t)>& work) {
   constexpr std::size_t kPiece = 4096;
   run_tasks((count + kPiece - 1) / kPiece, workers,
             [&](int, std::size_t piece) { work(piece * kPiece, std::min(count, (piece + 1) * kPiece)); });

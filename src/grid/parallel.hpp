@@ -9,7 +9,8 @@ namespace mapacc {
 int worker_count(int threads);
 
 /// Calls `work(worker, task)` for each task. Tasks start in order, and a worker runs one at a time.
-/// After a failure no more start, and the earliest task's exception is thrown, whatever the number of workers.
+/// After a failure no more start, and the earliest task's exception is thrown, whatever the number of
+/// workers.
 void run_tasks(std::size_t tasks, int workers, const std::function<void(int, std::size_t)>& work);
 
 /// Calls `work(begin, end)` on pieces of the range from 0 to `count`.

@@ -16,7 +16,8 @@ double finest_quantum(const Grid& grid, std::span<const double> areas) {
 
 PixelWeights PixelWeights::by_row(const Grid& grid, std::span<const double> areas) {
   PixelWeights weights(finest_quantum(grid, areas));
-  for (const double area : areas) weights.rows_.push_back(std::max(1LL, std::llround(area / weights.quantum_)));
+  for (const double area : areas)
+    weights.rows_.push_back(std::max(1LL, std::llround(area / weights.quantum_)));
   return weights;
 }
 

@@ -8,8 +8,8 @@
 
 namespace mapacc {
 
-/// The ground area of each pixel, as a whole number of quanta. Sums of whole numbers are exact, so that areas do
-/// not depend on the order of counting.
+/// The ground area of each pixel, as a whole number of quanta. Sums of whole numbers are exact, so that areas
+/// do not depend on the order of counting.
 class PixelWeights {
  public:
   /// Every pixel has the same `area`, in square metres. Its weight is 1.
@@ -18,12 +18,14 @@ class PixelWeights {
   /// Each row has its own area.
   static PixelWeights by_row(const Grid& grid, std::span<const double> areas);
 
-  /// Areas are given, row by row, for every `step`-th pixel in both directions up to one beyond the grid's last.
-  /// Those between are interpolated.
+  /// Areas are given, row by row, for every `step`-th pixel in both directions up to one beyond the grid's
+  /// last. Those between are interpolated.
   static PixelWeights by_lattice(const Grid& grid, int step, std::vector<double> areas);
 
   [[nodiscard]] bool uniform() const { return rows_.empty() && lattice_.empty(); }
-  [[nodiscard]] double square_metres(std::uint64_t weight) const { return static_cast<double>(weight) * quantum_; }
+  [[nodiscard]] double square_metres(std::uint64_t weight) const {
+    return static_cast<double>(weight) * quantum_;
+  }
 
   /// The weight of each pixel of a row, where they are all alike; otherwise 0.
   [[nodiscard]] std::uint64_t of_row(int row) const {

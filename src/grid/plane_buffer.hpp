@@ -25,7 +25,8 @@ class PlaneBuffer {
   [[nodiscard]] std::size_t pixel_bytes() const { return pixel_bytes_; }
 
   std::byte* at(int x, int y) {
-    const std::size_t offset = static_cast<std::size_t>(y - window_.top) * window_.width() + (x - window_.left);
+    const std::size_t offset =
+        static_cast<std::size_t>(y - window_.top) * window_.width() + (x - window_.left);
     return bytes_.data() + offset * pixel_bytes_;
   }
 

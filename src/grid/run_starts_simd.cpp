@@ -62,7 +62,8 @@ void mark_changes(const std::byte* data, std::size_t pairs, std::uint64_t* HWY_R
 }
 
 // Lists the set bits without a branch on them, so that speckle and noise cost no mispredictions.
-std::size_t list_changes(const std::uint64_t* changes, std::size_t words, std::uint16_t* HWY_RESTRICT starts) {
+std::size_t list_changes(const std::uint64_t* changes, std::size_t words,
+                         std::uint16_t* HWY_RESTRICT starts) {
   const hn::CappedTag<std::uint16_t, 8> tag;
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(changes);
   auto base = hn::Set(tag, 1);
@@ -72,7 +73,8 @@ std::size_t list_changes(const std::uint64_t* changes, std::size_t words, std::u
     for (std::size_t i = 0; i < 8; ++i) {
       const std::uint8_t byte = bytes[word * 8 + i];
       for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(tag)) {
-        hn::StoreU(hn::Add(base, hn::LoadU(tag, &kSetBits.positions[byte][lane])), tag, starts + count + lane);
+        hn::StoreU(hn::Add(base, hn::LoadU(tag, &kSetBits.positions[byte][lane])), tag,
+                   starts + count + lane);
       }
       count += kSetBits.counts[byte];
       base = hn::Add(base, hn::Set(tag, 8));

@@ -39,7 +39,8 @@ class Cells {
 
  private:
   [[nodiscard]] Window range_of(const Window& part) const {
-    return {part.left / width_, part.top / height_, (part.right - 1) / width_ + 1, (part.bottom - 1) / height_ + 1};
+    return {part.left / width_, part.top / height_, (part.right - 1) / width_ + 1,
+            (part.bottom - 1) / height_ + 1};
   }
   [[nodiscard]] std::size_t index(int column, int row) const {
     return static_cast<std::size_t>(row - range_.top) * range_.width() + (column - range_.left);

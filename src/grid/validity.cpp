@@ -48,7 +48,8 @@ bool is_plainly_valid(Shape shape) {
   constexpr std::size_t kFewVertices = 64;  // Beyond this, GEOS is faster than trying every pair of edges.
   if (shape.size() != 1) return false;
   const std::span<const Point> ring = shape[0].points();
-  return circles_its_middle_once(ring) || (ring.size() > 3 && ring.size() <= kFewVertices && all_edges_apart(ring));
+  return circles_its_middle_once(ring) ||
+         (ring.size() > 3 && ring.size() <= kFewVertices && all_edges_apart(ring));
 }
 
 }  // namespace mapacc

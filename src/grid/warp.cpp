@@ -49,7 +49,8 @@ std::optional<Warp> Warp::fit(const Window& cell, const Locate& locate) {
   std::array<Point, 25> probes;
   for (int row = 0; row < 5; ++row) {
     for (int column = 0; column < 5; ++column) {
-      probes[row * 5 + column] = {cell.left + cell.width() * column / 4.0, cell.top + cell.height() * row / 4.0};
+      probes[row * 5 + column] = {cell.left + cell.width() * column / 4.0,
+                                  cell.top + cell.height() * row / 4.0};
     }
   }
   locate(probes);
@@ -63,8 +64,9 @@ std::optional<Warp> Warp::fit(const Window& cell, const Locate& locate) {
   // Between two probes, a parabola bulges by less than an eighth of its range.
   const double margin = 1 + std::max(box.width(), box.height()) / 8;
   constexpr int kLimit = 1 << 29;
-  warp.source_ = window_around({{box.min.x - margin, box.min.y - margin}, {box.max.x + margin, box.max.y + margin}},
-                               {-kLimit, -kLimit, kLimit, kLimit});
+  warp.source_ =
+      window_around({{box.min.x - margin, box.min.y - margin}, {box.max.x + margin, box.max.y + margin}},
+                    {-kLimit, -kLimit, kLimit, kLimit});
   if (warp.source_.pixels() > kLargestSource) return std::nullopt;
   for (Point& probe : probes) probe = {probe.x - warp.source_.left, probe.y - warp.source_.top};
   for (int i = 0; i < 9; ++i) warp.nodes_[i] = probes[i / 3 * 10 + i % 3 * 2];
@@ -109,7 +111,8 @@ void Warp::find_offsets(std::size_t stride, const Locate& locate, std::vector<st
   std::vector<Point> points;
   for (const std::size_t i : doubtful) {
     const std::size_t row = i / width;
-    points.push_back({cell_.left + static_cast<double>(i % width) + 0.5, cell_.top + static_cast<double>(row) + 0.5});
+    points.push_back(
+        {cell_.left + static_cast<double>(i % width) + 0.5, cell_.top + static_cast<double>(row) + 0.5});
   }
   locate(points);
   for (std::size_t i = 0; i < points.size(); ++i) {

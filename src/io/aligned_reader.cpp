@@ -33,7 +33,8 @@ std::optional<std::pair<int, int>> whole_pixel_shift(const Grid& from, const Ras
   for (const int x : {0, from.width - 1}) {
     for (const int y : {0, from.height - 1}) {
       const Point pixel = to.grid.to_pixel(from.to_world({x + 0.5, y + 0.5}));
-      const std::pair here(floor_within(pixel.x, -kFarPixel, kFarPixel) - x, floor_within(pixel.y, -kFarPixel, kFarPixel) - y);
+      const std::pair here(floor_within(pixel.x, -kFarPixel, kFarPixel) - x,
+                           floor_within(pixel.y, -kFarPixel, kFarPixel) - y);
       if (shift && *shift != here) return std::nullopt;
       shift = here;
     }
@@ -47,7 +48,8 @@ bool reads_blocks_once(const Alignment& alignment, const Tiling& tiling) {
          tiling.tile_height % raster.block_height == 0;
 }
 
-void gather(const std::byte* from, std::span<const std::uint32_t> offsets, std::size_t pixel_bytes, std::byte* to) {
+void gather(const std::byte* from, std::span<const std::uint32_t> offsets, std::size_t pixel_bytes,
+            std::byte* to) {
   with_pixel_type(pixel_bytes, [&]<class T>(T) {
     const T* source = reinterpret_cast<const T*>(from);
     T* target = reinterpret_cast<T*>(to);
@@ -89,9 +91,11 @@ std::span<const Plane> AlignedReader::read(const Window& window) {
     buffer.cover(window);
     buffer.fill(0);
   }
-  const bool by_axes = to_raster_.identity() && !alignment_->grid_.rotated() && !alignment_->raster().grid.rotated();
+  const bool by_axes =
+      to_raster_.identity() && !alignment_->grid_.rotated() && !alignment_->raster().grid.rotated();
   const Cells cells(window, 512, 512);
-  for (std::size_t i = 0; i < cells.size(); ++i) by_axes ? resample_by_axes(cells[i]) : resample_cell(cells[i]);
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    by_axes ? resample_by_axes(cells[i]) : resample_cell(cells[i]);
   planes_.clear();
   for (PlaneBuffer& buffer : resampled_) planes_.push_back(buffer.plane(window));
   return planes_;
@@ -109,7 +113,8 @@ std::span<const Plane> AlignedReader::read_padded(const Window& window) {
     if (i < planes.size()) {
       buffer.paste(inside, planes[i]);
     } else if (!inside.empty()) {
-      for (int y = inside.top; y < inside.bottom; ++y) std::memset(buffer.at(inside.left, y), 1, inside.width());
+      for (int y = inside.top; y < inside.bottom; ++y)
+        std::memset(buffer.at(inside.left, y), 1, inside.width());
     }
     planes_.push_back(buffer.plane(window));
   }
@@ -139,7 +144,8 @@ void AlignedReader::resample_by_axes(const Window& window) {
   const std::span<const Plane> planes = read_padded(source);
   int previous = -1;
   for (int y = window.top; y < window.bottom; ++y) {
-    const int row = floor_within(centres[window.width() + y - window.top].y, source.top, source.bottom - 1) - source.top;
+    const int row =
+        floor_within(centres[window.width() + y - window.top].y, source.top, source.bottom - 1) - source.top;
     for (std::size_t i = 0; i < planes.size(); ++i) {
       std::byte* target = resampled_[i].at(window.left, y);
       if (row == previous) {
@@ -181,7 +187,8 @@ void AlignedReader::resample_cell(const Window& cell) {
       if (all_covered) {
         std::memset(target, 1, cell.width());
       } else {
-        const auto row = std::span(offsets_).subspan(static_cast<std::size_t>(y - cell.top) * cell.width(), cell.width());
+        const auto row =
+            std::span(offsets_).subspan(static_cast<std::size_t>(y - cell.top) * cell.width(), cell.width());
         gather(planes[i].data, row, planes[i].pixel_bytes, target);
       }
     }
@@ -233,7 +240,8 @@ Window window_under(const Raster& raster, const Grid& grid, const Crs& crs) {
   // Between probes an edge can bulge, and a wrapped longitude can reach further.
   const bool exact = onto_grid.identity() && !crs.geographic();
   const double margin = exact ? 0 : 1 + 2 * std::max(box.width(), box.height()) / kSteps;
-  return window_around({{box.min.x - margin, box.min.y - margin}, {box.max.x + margin, box.max.y + margin}}, grid.window());
+  return window_around({{box.min.x - margin, box.min.y - margin}, {box.max.x + margin, box.max.y + margin}},
+                       grid.window());
 }
 
 double relative_pixel_area(const Raster& raster, const Grid& grid, const Crs& crs, const Window& window) {
@@ -244,7 +252,8 @@ double relative_pixel_area(const Raster& raster, const Grid& grid, const Crs& cr
     const Point at{window.left + window.width() * share, window.top + window.height() * share};
     std::array<Point, 3> p{at, {at.x + 0.1, at.y}, {at.x, at.y + 0.1}};
     locate_on_grid(p, grid, onto_raster, raster.grid, raster.crs);
-    const double area = 0.01 / std::abs((p[1].x - p[0].x) * (p[2].y - p[0].y) - (p[1].y - p[0].y) * (p[2].x - p[0].x));
+    const double area =
+        0.01 / std::abs((p[1].x - p[0].x) * (p[2].y - p[0].y) - (p[1].y - p[0].y) * (p[2].x - p[0].x));
     if (std::isfinite(area)) areas.push_back(area);
   }
   std::ranges::sort(areas);

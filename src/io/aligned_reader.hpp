@@ -23,6 +23,11 @@ class Alignment {
   /// The raster's planes, and after them one more mask, 0 beyond the raster, unless it covers the whole grid.
   [[nodiscard]] std::vector<std::size_t> plane_bytes() const;
 
+  /// Whether a pixel lies on the raster, from a raw value of each of those planes.
+  [[nodiscard]] bool on_raster(std::span<const std::uint64_t> planes) const {
+    return covers_ || planes.back() != 0;
+  }
+
  private:
   friend class AlignedReader;
   const Raster* raster_;
@@ -58,7 +63,8 @@ class AlignedReader {
 /// The pixels of `grid` that a raster may reach; empty where it surely reaches none.
 Window window_under(const Raster& raster, const Grid& grid, const Crs& crs);
 
-/// The area of one pixel of `raster`, in pixels of `grid`, around the middle of `window`; NaN where it has no place.
+/// The area of one pixel of `raster`, in pixels of `grid`, around the middle of `window`; NaN where it has no
+/// place.
 double relative_pixel_area(const Raster& raster, const Grid& grid, const Crs& crs, const Window& window);
 
 }  // namespace mapacc

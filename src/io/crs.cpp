@@ -20,10 +20,12 @@ namespace {
 std::recursive_mutex crs_mutex;
 
 bool all_finite(Shape shape) {
-  return std::ranges::all_of(shape, [](const Ring& ring) { return std::ranges::all_of(ring.points(), &Point::finite); });
+  return std::ranges::all_of(
+      shape, [](const Ring& ring) { return std::ranges::all_of(ring.points(), &Point::finite); });
 }
 
-void transform_shapes(const Shapes& shapes, std::size_t begin, std::size_t end, Transformation transformation) {
+void transform_shapes(const Shapes& shapes, std::size_t begin, std::size_t end,
+                      Transformation transformation) {
   std::vector<Point> points;
   for (std::size_t i = begin; i < end; ++i) {
     for (const Ring& ring : shapes[i]) points.insert(points.end(), ring.first, ring.first + ring.size);
@@ -107,8 +109,8 @@ Transformation::Transformation(const Crs& from, const Crs& to) {
   if (transformation_) return;
   transformation_.reset(OGRCreateCoordinateTransformation(from.crs_.get(), to.crs_.get()));
   if (!transformation_) {
-    throw Error(fmt::format("there is no transformation from {} to {} ({}). Check the CRS of both files.", from.name(),
-                            to.name(), gdal_message()));
+    throw Error(fmt::format("there is no transformation from {} to {} ({}). Check the CRS of both files.",
+                            from.name(), to.name(), gdal_message()));
   }
   rough_between_ = fmt::format("{} and {}", from.name(), to.name());
 }
@@ -122,10 +124,11 @@ Transformation::Transformation(const Transformation& other) : rough_between_(oth
 
 void Transformation::warn_if_rough(const std::string& path, Warnings& warnings) const {
   if (rough_between_.empty()) return;
-  warnings.push_back({"no_datum_shift",
-                      fmt::format("{}: no datum shift is known between {}, so none was applied. If the datums really "
-                                  "differ, positions can be off by 100 m or more: reproject the file first.",
-                                  path, rough_between_)});
+  warnings.push_back(
+      {"no_datum_shift",
+       fmt::format("{}: no datum shift is known between {}, so none was applied. If the datums really "
+                   "differ, positions can be off by 100 m or more: reproject the file first.",
+                   path, rough_between_)});
 }
 
 void Transformation::apply(std::span<Point> points) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "grid/shapes.hpp"
 #include "mapacc/model/error.hpp"
@@ -42,12 +43,16 @@ class Crs {
   double unit_ = 1, semi_major_axis_ = 0, squared_eccentricity_ = 0;
 };
 
+/// What --reference-crs takes to say that the coordinates are the map's, whatever the files claim.
+inline constexpr std::string_view kCrsOfMap = "map";
+
 /// From one CRS to another. It belongs to one thread at a time; copies are cheap.
 class Transformation {
  public:
   /// Changes nothing.
   Transformation() = default;
-  /// Changes nothing where the two are the same, or either is unknown. Throws where there is no way between them.
+  /// Changes nothing where the two are the same, or either is unknown. Throws where there is no way between
+  /// them.
   Transformation(const Crs& from, const Crs& to);
   Transformation(const Transformation& other);
   Transformation(Transformation&&) = default;

@@ -118,13 +118,19 @@ Features read_features(Records& records, const FeatureFields& fields, const Exec
     const bool selected = records.selected();
     if (!selected) excluded = Exclusion::kFiltered;
     const std::size_t size = fields.geometry ? features.shapes.size() : features.size() + 1;
+    for (std::size_t i = features.size(); i < features.shapes.size() && !excluded; ++i) {
+      const Box box = bounds(features.shapes[i]);
+      features.extent.add(box.min);
+      features.extent.add(box.max);
+    }
     features.excluded.resize(size, excluded);
     for (std::size_t i = 0; i < fields.texts.size(); ++i) {
       TextColumn& column = features.texts[i];
       column.values.resize(size, selected ? column.labels.intern(records.text(fields.texts[i])) : kNoLabel);
     }
     for (std::size_t i = 0; i < fields.numbers.size(); ++i) {
-      features.numbers[i].resize(size, selected ? records.number(fields.numbers[i]).value_or(kUndefined) : kUndefined);
+      features.numbers[i].resize(
+          size, selected ? records.number(fields.numbers[i]).value_or(kUndefined) : kUndefined);
     }
     if (size > kMaxFeatures) {
       throw Error(fmt::format("{}: has more than {} features, which is the limit. Rasterise it, or split it.",

@@ -26,6 +26,7 @@ struct TextColumn {
 struct Features {
   std::string path;
   Crs crs;
+  Box extent;
   Shapes shapes;  ///< By feature; none at all where geometry was not asked for.
   std::vector<std::optional<Exclusion>> excluded;  ///< By feature: filtered, without geometry, or a line.
   std::vector<TextColumn> texts;
@@ -39,7 +40,8 @@ struct FeatureFields {
   bool geometry = true;
 };
 
-/// Curves become lines, and Z and M are dropped. A collection stands for its polygons, or else for its points.
+/// Curves become lines, and Z and M are dropped. A collection stands for its polygons, or else for its
+/// points.
 Features read_features(Records& records, const FeatureFields& fields, const Execution& execution);
 
 /// The polygons that are not valid by the OGC's rules. Those of over 50,000 vertices are not checked.

@@ -37,7 +37,8 @@ class Globe {
     const double sine = std::sin(std::clamp(latitude, -std::numbers::pi / 2, std::numbers::pi / 2));
     const double e2 = base_.squared_eccentricity();
     const double e = std::sqrt(e2);
-    const double q = e2 == 0 ? 2 * sine : (1 - e2) * (sine / (1 - e2 * sine * sine) + std::atanh(e * sine) / e);
+    const double q =
+        e2 == 0 ? 2 * sine : (1 - e2) * (sine / (1 - e2 * sine * sine) + std::atanh(e * sine) / e);
     return base_.semi_major_axis() * base_.semi_major_axis() * q / 2;
   }
 
@@ -67,7 +68,8 @@ class Globe {
     for (const auto& [point, sign] : {std::pair(from, -1.0), std::pair(to, 1.0)}) {
       const double z = zone_area(point.y) / zone_area(std::numbers::pi / 2);
       const double radius = std::sqrt(1 - z * z);
-      sum = {sum[0] + sign * radius * std::cos(point.x), sum[1] + sign * radius * std::sin(point.x), sum[2] + sign * z};
+      sum = {sum[0] + sign * radius * std::cos(point.x), sum[1] + sign * radius * std::sin(point.x),
+             sum[2] + sign * z};
     }
     return sum;
   }
@@ -110,7 +112,8 @@ PixelWeights weights_by_row(const Grid& grid, Globe& globe) {
   return PixelWeights::by_row(grid, areas);
 }
 
-// Nodes off the globe take the area of the nearest node on it, so that pixels at its edge can be interpolated.
+// Nodes off the globe take the area of the nearest node on it, so that pixels at its edge can be
+// interpolated.
 void fill_gaps(std::vector<double>& areas, std::size_t width) {
   std::vector<std::size_t> queue;
   for (std::size_t i = 0; i < areas.size(); ++i) {
@@ -118,7 +121,8 @@ void fill_gaps(std::vector<double>& areas, std::size_t width) {
   }
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const std::size_t i = queue[next];
-    for (const std::size_t j : {i % width > 0 ? i - 1 : i, (i + 1) % width > 0 ? i + 1 : i, i - width, i + width}) {
+    for (const std::size_t j :
+         {i % width > 0 ? i - 1 : i, (i + 1) % width > 0 ? i + 1 : i, i - width, i + width}) {
       if (j >= areas.size() || !std::isnan(areas[j])) continue;
       areas[j] = areas[i];
       queue.push_back(j);
@@ -129,7 +133,8 @@ void fill_gaps(std::vector<double>& areas, std::size_t width) {
 PixelWeights weights_by_lattice(const Grid& grid, Globe& globe) {
   const int step = (std::max(grid.width, grid.height) - 1) / kLatticeCells + 1;
   const int columns = lattice_nodes(grid.width, step);
-  std::vector<double> areas = globe.pixel_areas(pixel_centres(columns, step, lattice_nodes(grid.height, step), step));
+  std::vector<double> areas =
+      globe.pixel_areas(pixel_centres(columns, step, lattice_nodes(grid.height, step), step));
   fill_gaps(areas, columns);
   if (std::isnan(areas[0])) return PixelWeights(globe.nominal_area());
   return PixelWeights::by_lattice(grid, step, std::move(areas));
@@ -140,9 +145,11 @@ PixelWeights weights_by_lattice(const Grid& grid, Globe& globe) {
 PixelWeights ground_areas(const Grid& grid, const Crs& crs) {
   if (!crs.known()) return PixelWeights();
   Globe globe(grid, crs);
-  const std::vector<Point> probes =
-      pixel_centres(kProbes, (grid.width - 0.75) / (kProbes - 1), kProbes, (grid.height - 0.75) / (kProbes - 1));
-  const auto distorted = [&](double area) { return std::abs(area / globe.nominal_area() - 1) > kToleratedDistortion; };
+  const std::vector<Point> probes = pixel_centres(kProbes, (grid.width - 0.75) / (kProbes - 1), kProbes,
+                                                  (grid.height - 0.75) / (kProbes - 1));
+  const auto distorted = [&](double area) {
+    return std::abs(area / globe.nominal_area() - 1) > kToleratedDistortion;
+  };
   if (!crs.geographic() && std::ranges::none_of(globe.pixel_areas(probes), distorted)) {
     return PixelWeights(globe.nominal_area());
   }

@@ -25,8 +25,10 @@ GDALDatasetUniquePtr open_with_bands(const std::string& path) {
   if (!dataset) {
     const CPLString reason = CPLGetLastErrorMsg();
     if (try_open(path, GDAL_OF_VECTOR)) {
-      throw Error(fmt::format("{}: holds vector features or a table, where a raster is needed. The map comes first, "
-                              "then the reference; a map of polygons must be rasterised.", path));
+      throw Error(
+          fmt::format("{}: holds vector features or a table, where a raster is needed. The map comes first, "
+                      "then the reference; a map of polygons must be rasterised.",
+                      path));
     }
     CPLErrorSetState(CE_Failure, CPLE_OpenFailed, reason.c_str());
     throw_cannot_open(path, "a raster");
@@ -34,30 +36,38 @@ GDALDatasetUniquePtr open_with_bands(const std::string& path) {
   if (dataset->GetRasterCount() > 0) return dataset;
   std::vector<std::string> names;
   const CSLConstList subdatasets = dataset->GetMetadata("SUBDATASETS");
-  while (const char* name = CSLFetchNameValue(subdatasets, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
+  while (const char* name =
+             CSLFetchNameValue(subdatasets, fmt::format("SUBDATASET_{}_NAME", names.size() + 1).c_str())) {
     names.emplace_back(name);
   }
-  if (names.empty()) throw Error(fmt::format("{}: has no raster band. Check that it is the right file.", path));
-  throw Error(fmt::format("{}: holds several rasters. Give one of these in place of the path: {}", path, list_some(names)));
+  if (names.empty())
+    throw Error(fmt::format("{}: has no raster band. Check that it is the right file.", path));
+  throw Error(fmt::format("{}: holds several rasters. Give one of these in place of the path: {}", path,
+                          list_some(names)));
 }
 
 int choose_band(GDALDataset& dataset, const RasterChoice& choice) {
   const int bands = dataset.GetRasterCount();
   if (choice.band) {
     if (*choice.band >= 1 && *choice.band <= bands) return *choice.band;
-    throw Error(fmt::format("{}: has no band {}. Give {} from 1 to {}.", choice.path, *choice.band, choice.band_option, bands));
+    throw Error(fmt::format("{}: has no band {}. Give {} from 1 to {}.", choice.path, *choice.band,
+                            choice.band_option, bands));
   }
   const auto colour = [&](int band) { return dataset.GetRasterBand(band)->GetColorInterpretation(); };
   if (bands == 1 || (bands == 2 && colour(2) == GCI_AlphaBand)) return 1;
   const std::string remedy = choice.band_option.empty() ? "save that band as a file of its own"
                                                         : fmt::format("name it with {}", choice.band_option);
   if (bands >= 3 && colour(1) == GCI_RedBand && colour(2) == GCI_GreenBand && colour(3) == GCI_BlueBand) {
-    throw Error(fmt::format("{}: is an RGB picture, not a raster of class codes. Use the single-band classification "
-                            "that it was drawn from (in QGIS, export raw data, not the rendered image). If one band "
-                            "does hold the codes, {}.", choice.path, remedy));
+    throw Error(
+        fmt::format("{}: is an RGB picture, not a raster of class codes. Use the single-band classification "
+                    "that it was drawn from (in QGIS, export raw data, not the rendered image). If one band "
+                    "does hold the codes, {}.",
+                    choice.path, remedy));
   }
-  throw Error(fmt::format("{}: has {} bands. If one holds the classes, {}. For a band of probabilities per class, "
-                          "use mapacc scores.", choice.path, bands, remedy));
+  throw Error(
+      fmt::format("{}: has {} bands. If one holds the classes, {}. For a band of probabilities per class, "
+                  "use mapacc scores.",
+                  choice.path, bands, remedy));
 }
 
 void read_grid(GDALDataset& dataset, Raster& raster) {
@@ -65,16 +75,19 @@ void read_grid(GDALDataset& dataset, Raster& raster) {
   grid.width = dataset.GetRasterXSize();
   grid.height = dataset.GetRasterYSize();
   if (std::max(grid.width, grid.height) > kMaxRasterSide || grid.window().pixels() > kMaxRasterPixels) {
-    throw Error(fmt::format("{}: {} by {} pixels is past the limit of {} a side and {} in all. Assess it in tiles.",
-                            raster.path(), grid.width, grid.height, kMaxRasterSide, kMaxRasterPixels));
+    throw Error(
+        fmt::format("{}: {} by {} pixels is past the limit of {} a side and {} in all. Assess it in tiles.",
+                    raster.path(), grid.width, grid.height, kMaxRasterSide, kMaxRasterPixels));
   }
-  raster.georeferenced = GDALGetGeoTransform(GDALDataset::ToHandle(&dataset), grid.transform.data()) == CE_None;
+  raster.georeferenced =
+      GDALGetGeoTransform(GDALDataset::ToHandle(&dataset), grid.transform.data()) == CE_None;
   if (!raster.georeferenced) {
     grid.transform = Grid().transform;
     return;
   }
   if (!std::isnormal(grid.determinant()) || !grid.extent().min.finite() || !grid.extent().max.finite()) {
-    throw Error(fmt::format("{}: its geotransform gives pixels no area. Georeference it again.", raster.path()));
+    throw Error(
+        fmt::format("{}: its geotransform gives pixels no area. Georeference it again.", raster.path()));
   }
   raster.crs = Crs(dataset.GetSpatialRef());
 }
@@ -82,7 +95,8 @@ void read_grid(GDALDataset& dataset, Raster& raster) {
 void read_layout(GDALDataset& dataset, GDALRasterBand& band, Raster& raster) {
   const GDALDataType type = band.GetRasterDataType();
   if (GDALDataTypeIsComplex(type) != 0) {
-    throw Error(fmt::format("{}: holds complex numbers, not classes. Use a classified raster.", raster.path()));
+    throw Error(
+        fmt::format("{}: holds complex numbers, not classes. Use a classified raster.", raster.path()));
   }
   raster.type = type;
   const char* pixel_type = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
@@ -91,14 +105,17 @@ void read_layout(GDALDataset& dataset, GDALRasterBand& band, Raster& raster) {
   band.GetBlockSize(&raster.block_width, &raster.block_height);
   raster.plane_bytes.push_back(GDALGetDataTypeSizeBytes(type));
   if (raster.plane_bytes[0] * raster.block_width * raster.block_height > kMaxBlockBytes) {
-    throw Error(fmt::format("{}: its blocks of {} by {} pixels are past the limit of 1 GB. Save it in tiles: "
-                            "gdal_translate -co TILED=YES.", raster.path(), raster.block_width, raster.block_height));
+    throw Error(
+        fmt::format("{}: its blocks of {} by {} pixels are past the limit of 1 GB. Save it in tiles: "
+                    "gdal_translate -co TILED=YES.",
+                    raster.path(), raster.block_width, raster.block_height));
   }
 
   // GDAL's mask stands for only one of stored mask, nodata and alpha, so each is taken on its own.
   const int flags = band.GetMaskFlags();
   raster.stored_mask = (flags & (GMF_ALL_VALID | GMF_ALPHA)) == 0 && flags != GMF_NODATA;
-  if (raster.stored_mask) raster.plane_bytes.push_back(GDALGetDataTypeSizeBytes(band.GetMaskBand()->GetRasterDataType()));
+  if (raster.stored_mask)
+    raster.plane_bytes.push_back(GDALGetDataTypeSizeBytes(band.GetMaskBand()->GetRasterDataType()));
   GDALRasterBand& last = *dataset.GetRasterBand(dataset.GetRasterCount());
   // A TIFF of four bytes a pixel calls its last band alpha by default, whatever that holds.
   const bool alpha = last.GetColorInterpretation() == GCI_AlphaBand &&
@@ -119,7 +136,8 @@ void read_nodata(GDALRasterBand& band, Raster& raster) {
   if (const std::string given = fold(raster.choice.nodata); !given.empty()) {
     if (given == "none" || given == "nan") return;
     raster.nodata = parse_number(given);
-    if (!raster.nodata) throw UsageError(fmt::format("{} takes a number or 'none'.", raster.choice.nodata_option));
+    if (!raster.nodata)
+      throw UsageError(fmt::format("{} takes a number or 'none'.", raster.choice.nodata_option));
     raster.nodata_code = parse_code(given);
   } else if (raster.type == GDT_Int64 || raster.type == GDT_UInt64) {
     const Code code = raster.type == GDT_Int64 ? band.GetNoDataValueAsInt64(&tagged)
@@ -155,10 +173,12 @@ std::optional<double> Raster::number(std::span<const std::uint64_t> planes) cons
   if (std::ranges::find(planes.subspan(1), 0) != planes.end()) return std::nullopt;
   if (type == GDT_Int64 || type == GDT_UInt64) {
     if (static_cast<Code>(planes[0]) == nodata_code) return std::nullopt;
-    return type == GDT_Int64 ? static_cast<double>(static_cast<Code>(planes[0])) : static_cast<double>(planes[0]);
+    return type == GDT_Int64 ? static_cast<double>(static_cast<Code>(planes[0]))
+                             : static_cast<double>(planes[0]);
   }
   double value = static_cast<std::int8_t>(planes[0]);
-  if (!signed_bytes) GDALCopyWords(planes.data(), static_cast<GDALDataType>(type), 0, &value, GDT_Float64, 0, 1);
+  if (!signed_bytes)
+    GDALCopyWords(planes.data(), static_cast<GDALDataType>(type), 0, &value, GDT_Float64, 0, 1);
   if (std::isnan(value) || value == nodata) return std::nullopt;
   return value;
 }
@@ -173,12 +193,15 @@ std::optional<Code> Raster::code(std::span<const std::uint64_t> planes) const {
                                     ? "set it as the file's nodata value"
                                     : fmt::format("give {} {}", choice.nodata_option, *value);
   if (*value == std::trunc(*value)) {
-    throw Error(fmt::format("{}: holds the value {}, too large for a class code. If it marks missing data, {}.", path(),
-                            *value, if_nodata));
+    throw Error(
+        fmt::format("{}: holds the value {}, too large for a class code. If it marks missing data, {}.",
+                    path(), *value, if_nodata));
   }
-  throw Error(fmt::format("{}: holds the value {:.7g}, so it is a continuous raster, not one of whole class codes. Use "
-                          "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
-                          "must be resampled by nearest neighbour only.", path(), *value));
+  throw Error(fmt::format(
+      "{}: holds the value {:.7g}, so it is a continuous raster, not one of whole class codes. Use "
+      "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
+      "must be resampled by nearest neighbour only.",
+      path(), *value));
 }
 
 std::string Raster::describe_extent() const {

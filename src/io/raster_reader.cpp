@@ -21,13 +21,15 @@ void RasterReader::Closer::operator()(GDALDataset* dataset) const {
   GDALClose(GDALDataset::ToHandle(dataset));
 }
 
-RasterReader::RasterReader(const Raster& raster, bool once) : raster_(&raster), once_(once && !raster.mosaic) {}
+RasterReader::RasterReader(const Raster& raster, bool once)
+    : raster_(&raster), once_(once && !raster.mosaic) {}
 
 void RasterReader::open() {
   dataset_.reset(try_open(raster_->path(), GDAL_OF_RASTER).release());
   if (!dataset_) throw_cannot_open(raster_->path(), "a raster");
   const auto changed = [&] {
-    return Error(fmt::format("{}: changed while it was read. Run again when it is complete.", raster_->path()));
+    return Error(
+        fmt::format("{}: changed while it was read. Run again when it is complete.", raster_->path()));
   };
   if (dataset_->GetRasterCount() < std::max(raster_->band, raster_->alpha_band)) throw changed();
   std::vector<GDALRasterBand*> bands{dataset_->GetRasterBand(raster_->band)};
@@ -52,9 +54,10 @@ std::span<const Plane> RasterReader::read(const Window& window) {
     const bool read = once_ ? read_blocks(source, window) : read_cached(source, window);
     // Some drivers report a failure, and still return success.
     if (!read || CPLGetLastErrorType() >= CE_Failure) {
-      throw Error(fmt::format("{}: cannot read the pixels from row {}, column {} on ({}). The file is damaged or "
-                              "incomplete, or one that it refers to is missing: restore it.",
-                              raster_->path(), window.top, window.left, gdal_message()));
+      throw Error(
+          fmt::format("{}: cannot read the pixels from row {}, column {} on ({}). The file is damaged or "
+                      "incomplete, or one that it refers to is missing: restore it.",
+                      raster_->path(), window.top, window.left, gdal_message()));
     }
     planes_.push_back(source.pixels.plane(window));
   }
@@ -66,7 +69,8 @@ bool RasterReader::read_blocks(Source& source, const Window& window) {
   int height = 0;
   source.band->GetBlockSize(&width, &height);
   const Window whole_blocks{window.left / width * width, window.top / height * height,
-                            ((window.right - 1) / width + 1) * width, ((window.bottom - 1) / height + 1) * height};
+                            ((window.right - 1) / width + 1) * width,
+                            ((window.bottom - 1) / height + 1) * height};
   source.pixels.cover(whole_blocks);
   const bool in_place = whole_blocks.width() == width;
   const Cells blocks(whole_blocks, width, height);
@@ -74,7 +78,8 @@ bool RasterReader::read_blocks(Source& source, const Window& window) {
     const Window block = blocks[i];
     PlaneBuffer& target = in_place ? source.pixels : source.block;
     if (!in_place) target.cover(block);
-    if (source.band->ReadBlock(block.left / width, block.top / height, target.at(block.left, block.top)) != CE_None) {
+    if (source.band->ReadBlock(block.left / width, block.top / height, target.at(block.left, block.top)) !=
+        CE_None) {
       return false;
     }
     if (!in_place) source.pixels.paste(block, target.plane(block));

@@ -15,10 +15,12 @@ namespace mapacc {
 /// One thread's handle on a raster, opened at the first read.
 class RasterReader {
  public:
-  /// `once` promises that no block is wanted twice, so that blocks can be decoded in place, past GDAL's cache.
+  /// `once` promises that no block is wanted twice, so that blocks can be decoded in place, past GDAL's
+  /// cache.
   RasterReader(const Raster& raster, bool once);
 
-  /// The raster's planes over a window inside it, valid until the next read. Throws where the file is damaged.
+  /// The raster's planes over a window inside it, valid until the next read. Throws where the file is
+  /// damaged.
   std::span<const Plane> read(const Window& window);
 
  private:
@@ -41,7 +43,8 @@ class RasterReader {
   std::vector<Plane> planes_;
 };
 
-/// Keeps GDAL's block cache small while it lives, unless GDAL_CACHEMAX is set: by default it grows to 5% of memory.
+/// Keeps GDAL's block cache small while it lives, unless GDAL_CACHEMAX is set: by default it grows to 5% of
+/// memory.
 class SmallBlockCache {
  public:
   explicit SmallBlockCache(int workers);

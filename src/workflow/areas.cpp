@@ -1,0 +1,55 @@
+#include "mapacc/workflow/areas.hpp"
+
+#include <fmt/format.h>
+
+#include "grid/parallel.hpp"
+#include "io/gdal.hpp"
+#include "io/ground_area.hpp"
+#include "workflow/class_table.hpp"
+#include "workflow/conclude.hpp"
+#include "workflow/outlines.hpp"
+#include "workflow/reference.hpp"
+#include "workflow/results.hpp"
+#include "workflow/survey_evidence.hpp"
+
+namespace mapacc {
+
+MappedAreas mapped_areas(const std::string& map, const Options& options, const Execution& execution) {
+  const GdalScope scope;
+  const Raster raster = open_map(map, options);
+  const AreaScale scale = area_scale(options, !raster.crs.known());
+  Evidence evidence;
+  introduce_map(raster, options, evidence);
+  const ClassScheme scheme = scheme_for(evidence, options);
+  MappedAreas result;
+  scheme.check_names_used({}, {}, result.warnings);
+
+  ScanPlan plan(raster, Reach::kEverywhere);
+  if (const auto aoi = Outlines::area_of_interest(options)) {
+    plan.aoi = aoi->lay(plan, worker_count(execution.threads), result.warnings);
+  }
+  const PixelWeights weights = ground_areas(raster.grid, raster.crs);
+  const Survey found = survey(plan, weights, false, execution);
+  add_totals(found, add_grounds(found, 0, evidence), weights, evidence);
+
+  const ClassTable classes(evidence, scheme, options);
+  const std::vector<Extent> extents = mapped_extents(evidence, classes);
+  std::vector<bool> shown;
+  for (const Extent& extent : extents) shown.push_back(extent.pixels > 0);
+  for (const ClassId id : classes.in_order(shown)) {
+    result.classes.push_back(classes.info(id));
+    result.per_class.push_back(
+        {static_cast<std::uint64_t>(extents[id].pixels), extents[id].area / scale.size});
+  }
+  if (result.classes.empty()) {
+    throw Error(fmt::format(
+        "{}: has no pixel with a class{}. If its nodata value is a class, give --map-nodata none.", map,
+        options.aoi.empty() ? "" : " in the area of interest"));
+  }
+  result.area_unit = scale.unit;
+  result.on_ellipsoid = !weights.uniform();
+  result.provenance = provenance_of("areas", {{"map", map}}, options);
+  return result;
+}
+
+}  // namespace mapacc

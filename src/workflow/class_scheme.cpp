@@ -1,0 +1,286 @@
+#include "workflow/class_scheme.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "io/pairs.hpp"
+#include "model/text.hpp"
+
+namespace mapacc {
+namespace {
+
+bool has_code(const ClassKey& key) {
+  return std::holds_alternative<Code>(key);
+}
+
+std::string text_of(const ClassKey& key) {
+  return has_code(key) ? std::to_string(std::get<Code>(key)) : std::get<std::string>(key);
+}
+
+std::string_view recode_option(Axis side) {
+  return side == Axis::kMap ? "--recode-map" : "--recode-reference";
+}
+
+bool has_label(std::span<const std::string> labels, std::string_view name) {
+  const ClassKey key = key_of(name);
+  return std::ranges::any_of(labels, [&](const std::string& label) { return key_of(label) == key; });
+}
+
+}  // namespace
+
+ClassScheme::ClassScheme(const Options& options, const Legend& map_legend, const Legend& reference_legend,
+                         bool coded_map)
+    : sides_{Side{ClassNames(map_legend)}, Side{ClassNames(reference_legend)}}, coded_map_(coded_map) {
+  read_recoding(Axis::kMap, options.recode_map, options);
+  recoded_map_names_ = names_after_recoding(std::array{Axis::kMap});
+  read_recoding(Axis::kReference, options.recode_reference, options);
+  // The side that keeps its codes knows best what they mean.
+  const bool reference_leads = !options.recode_map.empty() && options.recode_reference.empty();
+  final_names_ = names_after_recoding(reference_leads ? std::array{Axis::kReference, Axis::kMap}
+                                                      : std::array{Axis::kMap, Axis::kReference});
+  for (const std::string& item : options.ignore) {
+    // A name may hold a comma itself.
+    const bool one_name =
+        !side_of(Axis::kMap).names.called(item).empty() || !final_names_.called(item).empty();
+    std::istringstream list(item);
+    for (std::string text; std::getline(list, text, one_name ? '\0' : ',');) {
+      if (!trim(text).empty()) ignore(std::string(trim(text)));
+    }
+  }
+}
+
+std::optional<ClassKey> ClassScheme::find(const ClassNames& names, std::string_view name, Axis side) const {
+  const std::vector<ClassKey> keys = names.called(name);
+  if (keys.empty()) return std::nullopt;
+  for (const ClassKey& key : keys) {
+    if (recode(side, key) == recode(side, keys[0])) continue;
+    throw Error(fmt::format(
+        "the legend calls both class {} and class {} '{}'. Use codes, rename one with --legend, or "
+        "merge them with {} {}={}.",
+        text_of(keys[0]), text_of(key), name, recode_option(side), text_of(key), text_of(keys[0])));
+  }
+  return keys[0];
+}
+
+ClassKey ClassScheme::original(Axis side, std::string_view label) const {
+  ClassKey key = key_of(label);
+  if (has_code(key)) return key;
+  if (const auto own = find(side_of(side).names, label, side)) return *own;
+  if (side == Axis::kMap) return key;
+  // A reference without a legend speaks of the map's classes.
+  if (const auto on_map = find(recoded_map_names_, label, side)) return *on_map;
+  if (const auto merged = find(side_of(Axis::kMap).names, label, Axis::kMap))
+    return recode(Axis::kMap, *merged);
+  return key;
+}
+
+ClassKey ClassScheme::recode(Axis side, const ClassKey& original) const {
+  const auto found = side_of(side).recoding.find(original);
+  return found == side_of(side).recoding.end() ? original : found->second;
+}
+
+bool ClassScheme::recodes_away(Axis side, const ClassKey& original) const {
+  return side_of(side).recoding.contains(original) && !side_of(side).targets.contains(original);
+}
+
+bool ClassScheme::ignores(Axis side, const ClassKey& original) const {
+  return side_of(side).ignored.contains(original) || ignored_.contains(recode(side, original));
+}
+
+ClassKey ClassScheme::final_class(std::string_view text) const {
+  ClassKey key = key_of(text);
+  if (has_code(key) || made_.contains(key)) return key;
+  const std::vector<ClassKey> keys = final_names_.called(text);
+  return keys.size() == 1 ? keys[0] : original(Axis::kReference, text);
+}
+
+void ClassScheme::read_recoding(Axis side, const std::string& pairs, const Options& options) {
+  if (pairs.empty()) return;
+  // A new label is looked up on the side that it must agree with; where both are recoded, on the map's.
+  const bool towards_reference = side == Axis::kMap && options.recode_reference.empty();
+  const ClassNames& map_names = side == Axis::kMap ? side_of(Axis::kMap).names : recoded_map_names_;
+  const ClassNames& reference_names = side_of(Axis::kReference).names;
+  Side recoded = side_of(side);
+  for (const auto& [from, to, place] : read_class_pairs(pairs, recode_option(side), options.encoding)) {
+    ClassKey target = key_of(to);
+    if (!has_code(target) && !made_.contains(target)) {
+      std::vector<ClassKey> keys = (towards_reference ? reference_names : map_names).called(to);
+      if (keys.empty()) keys = (towards_reference ? map_names : reference_names).called(to);
+      if (keys.empty()) made_.emplace(target, to);
+      if (!keys.empty()) target = keys[0];
+    }
+    std::vector<ClassKey> sources = parse_code(from) ? std::vector<ClassKey>() : recoded.names.called(from);
+    if (sources.empty()) sources.push_back(original(side, from));
+    if (!has_code(sources[0])) recoded.recoded_names.push_back(from);
+    for (const ClassKey& source : sources) {
+      if (recoded.recoding.emplace(source, target).first->second == target) continue;
+      throw Error(fmt::format("{}: class {} is recoded twice, to different classes. Keep one.", place, from));
+    }
+    recoded.targets.insert(target);
+  }
+  sides_[static_cast<std::size_t>(side)] = std::move(recoded);
+}
+
+ClassNames ClassScheme::names_after_recoding(std::span<const Axis> sides) const {
+  ClassNames names;
+  for (const Axis side : sides) {
+    for (const auto& [key, entry] : side_of(side).names.entries()) {
+      if (recode(side, key) == key) names.offer(key, entry);
+    }
+  }
+  // A class that only recoding makes is named after what went into it.
+  for (const Axis side : sides) {
+    std::map<ClassKey, LegendEntry> merged;
+    for (const auto& [source, target] : side_of(side).recoding) {
+      const LegendEntry entry = side_of(side).names[source];
+      LegendEntry& sum = merged[target];
+      if (sum.colour.empty()) sum.colour = entry.colour;
+      if (has_code(target) && !entry.name.empty()) sum.name += (sum.name.empty() ? "" : " + ") + entry.name;
+    }
+    for (const auto& [key, entry] : merged) names.offer(key, entry);
+  }
+  // The other side may still use a code that this one gave up.
+  for (const Axis side : sides) {
+    for (const auto& [key, entry] : side_of(side).names.entries()) {
+      const bool name_is_free = names.called(entry.name).empty() && !made_.contains(key_of(entry.name));
+      if (recodes_away(side, key) && name_is_free) names.offer(key, entry);
+    }
+  }
+  return names;
+}
+
+void ClassScheme::ignore(const std::string& text) {
+  const ClassKey key = key_of(text);
+  std::vector<ClassKey> finals = has_code(key) ? std::vector{key} : final_names_.called(text);
+  bool known = !finals.empty() || made_.contains(key);
+  finals.push_back(key);
+  ignored_.insert(finals.begin(), finals.end());
+  // A class can also be ignored by what it was before recoding, unless that now means another.
+  for (const Axis side : {Axis::kMap, Axis::kReference}) {
+    Side& own = sides_[static_cast<std::size_t>(side)];
+    for (const ClassKey& named : has_code(key) ? std::vector<ClassKey>() : own.names.called(text)) {
+      own.ignored.insert(named);
+      known = true;
+    }
+    const bool reused =
+        side_of(Axis::kMap).targets.contains(key) || side_of(Axis::kReference).targets.contains(key);
+    for (const ClassKey& was : finals) {
+      if (recodes_away(side, was) && !reused &&
+          (!has_code(was) || has_code(key) || own.names.entries().empty())) {
+        own.ignored.insert(was);
+      }
+    }
+  }
+  if (!known) ignored_names_.push_back(text);
+}
+
+void ClassScheme::require_match(const ClassKey& key, std::string_view text, const std::string& place) const {
+  if (has_code(key) || !coded_map_ || made_.contains(key)) return;
+  std::vector<std::string> names = final_names_.names();
+  for (const auto& [made, spelling] : made_) names.push_back(spelling);
+  if (names.empty()) {
+    throw Error(fmt::format(
+        "{}: '{}' is not a class code, and the map has no class names to match it to. Give the names "
+        "with --legend FILE (code, name), or use codes, as with --recode-reference '{}=1'.",
+        place, text, text));
+  }
+  throw Error(
+      fmt::format("{}: '{}' matches no class of the map.{} Correct it, translate it with --recode-reference "
+                  "'{}=CLASS', or leave it out with --ignore.",
+                  place, text, suggest(text, names), text));
+}
+
+void ClassScheme::require_legends_agree(const std::string& map_path, const std::string& reference_path,
+                                        Warnings& warnings) const {
+  const Side& map = side_of(Axis::kMap);
+  const Side& reference = side_of(Axis::kReference);
+  std::vector<std::string> conflicts;
+  std::vector<std::string> recoding;
+  std::vector<std::string> unmatched;
+  std::vector<std::string> renamed;
+  for (const auto& [key, entry] : reference.names.entries()) {
+    if (entry.name.empty() || ignores(Axis::kReference, key)) continue;
+    const ClassKey now = recode(Axis::kReference, key);
+    const std::vector<ClassKey> namesakes = map.names.called(entry.name);
+    const auto agrees = [&](const ClassKey& other) {
+      return other == key || recode(Axis::kMap, other) == now;
+    };
+    if (namesakes.empty() && now == key) {
+      unmatched.push_back(fmt::format("{} ({})", text_of(key), entry.name));
+      const std::string other = map.names[key].name;
+      if (!other.empty() && !map.recoding.contains(key) && !map.targets.contains(key)) {
+        renamed.push_back(fmt::format("{} is '{}' and '{}'", text_of(key), other, entry.name));
+      }
+    } else if (!namesakes.empty() && std::ranges::none_of(namesakes, agrees)) {
+      conflicts.push_back(fmt::format("'{}' is {} and {}", entry.name, text_of(namesakes[0]), text_of(key)));
+      recoding.push_back(fmt::format("{}={}", text_of(key), text_of(recode(Axis::kMap, namesakes[0]))));
+    } else if (now != key) {
+      recoding.push_back(fmt::format("{}={}", text_of(key), text_of(now)));
+    }
+  }
+  if (!conflicts.empty()) {
+    throw Error(fmt::format(
+        "the legends of {} and {} give one name different codes ({}), so comparing codes would be wrong. "
+        "Match them "
+        "with --recode-reference {}{}",
+        map_path, reference_path, list_some(conflicts, 6), fmt::join(recoding, ","),
+        unmatched.empty()
+            ? ""
+            : fmt::format(" and add which class of the map these are: {}.", list_some(unmatched))));
+  }
+  if (renamed.empty()) return;
+  warnings.push_back(
+      {"legends_differ", fmt::format("The legends of {} and {} name the same codes differently ({}). If "
+                                     "they mean different classes, use --recode-reference.",
+                                     map_path, reference_path, list_some(renamed, 6))});
+}
+
+void ClassScheme::check_names_used(std::span<const std::string> map_labels,
+                                   std::span<const std::string> reference_labels, Warnings& warnings) const {
+  std::vector<std::string> known = side_of(Axis::kMap).names.names();
+  std::ranges::copy(side_of(Axis::kReference).names.names(), std::back_inserter(known));
+  const auto is_name = [](const std::string& label) { return !parse_code(label); };
+  for (const auto labels : {map_labels, reference_labels})
+    std::ranges::copy_if(labels, std::back_inserter(known), is_name);
+  std::ranges::sort(known);
+  known.erase(std::unique(known.begin(), known.end()), known.end());
+  const auto unknown = [&](std::string_view option, const std::string& name) {
+    return fmt::format("{}: no class is called '{}'.{}", option, name,
+                       known.empty() ? " Use codes, or give the names with --legend." : suggest(name, known));
+  };
+
+  for (const std::string& name : ignored_names_) {
+    if (!has_label(map_labels, name) && !has_label(reference_labels, name))
+      throw Error(unknown("--ignore", name));
+  }
+  for (const Axis side : {Axis::kMap, Axis::kReference}) {
+    const auto labels = side == Axis::kMap ? map_labels : reference_labels;
+    for (const std::string& name : side_of(side).recoded_names) {
+      if (has_label(labels, name)) continue;
+      // A table of recodings may list more names than one file uses.
+      if (std::ranges::none_of(labels, is_name)) throw Error(unknown(recode_option(side), name));
+      warnings.push_back({"unused_recoding", unknown(recode_option(side), name)});
+    }
+  }
+}
+
+ClassInfo ClassScheme::describe(const ClassKey& key, std::string_view spelling) const {
+  const LegendEntry entry = final_names_[key];
+  if (has_code(key)) return {text_of(key), entry.name, entry.colour};
+  const auto made = made_.find(key);
+  const std::string label(made != made_.end() ? made->second : trim(spelling));
+  return {label, label, entry.colour};
+}
+
+std::string ClassScheme::title(Axis side, std::string_view label) const {
+  const ClassKey key = original(side, label);
+  if (!has_code(key)) return std::string(label);
+  const bool own_names = side == Axis::kMap || !side_of(side).names.entries().empty();
+  return ClassInfo{text_of(key), (own_names ? side_of(side).names : recoded_map_names_)[key].name, {}}
+      .title();
+}
+
+}  // namespace mapacc

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mapacc/model/error.hpp"
+#include "workflow/class_names.hpp"
+
+namespace mapacc {
+
+/// Leads from the labels in the files, through legends and recoding, to the classes of the result.
+/// An *original* is a class as one side has it; a *final* class is what recoding makes of that.
+class ClassScheme {
+ public:
+  /// The map's legend includes --legend. Where `coded_map`, every name must lead to a code or be made by
+  /// recoding.
+  ClassScheme(const Options& options, const Legend& map_legend, const Legend& reference_legend,
+              bool coded_map);
+
+  [[nodiscard]] ClassKey original(Axis side, std::string_view label) const;
+  [[nodiscard]] ClassKey recode(Axis side, const ClassKey& original) const;
+  [[nodiscard]] bool ignores(Axis side, const ClassKey& original) const;
+  [[nodiscard]] bool ignores_final(const ClassKey& key) const { return ignored_.contains(key); }
+  /// Whether recoding leaves no class with this code or name on that side.
+  [[nodiscard]] bool recodes_away(Axis side, const ClassKey& original) const;
+
+  /// The final class that the user means by a code or a name.
+  [[nodiscard]] ClassKey final_class(std::string_view text) const;
+
+  /// Throws where a class is a name that leads to no code, with the nearest matches. `place` says where it
+  /// stood.
+  void require_match(const ClassKey& key, std::string_view text, const std::string& place) const;
+
+  /// Throws where the two legends give one name different codes and recoding does not settle it.
+  void require_legends_agree(const std::string& map_path, const std::string& reference_path,
+                             Warnings& warnings) const;
+
+  /// Throws or warns where --ignore or a recoding names a class that neither the legends nor the labels have.
+  void check_names_used(std::span<const std::string> map_labels,
+                        std::span<const std::string> reference_labels, Warnings& warnings) const;
+
+  /// A final class. `spelling` is its label where it has no code and recoding did not make it.
+  [[nodiscard]] ClassInfo describe(const ClassKey& key, std::string_view spelling = {}) const;
+  /// "3 Forest", for an original.
+  [[nodiscard]] std::string title(Axis side, std::string_view label) const;
+
+ private:
+  struct Side {
+    ClassNames names;
+    std::map<ClassKey, ClassKey> recoding;
+    std::set<ClassKey> targets, ignored;
+    std::vector<std::string> recoded_names;  ///< Keys of the recoding that no legend knows.
+  };
+
+  [[nodiscard]] const Side& side_of(Axis side) const { return sides_[static_cast<std::size_t>(side)]; }
+  [[nodiscard]] std::optional<ClassKey> find(const ClassNames& names, std::string_view name, Axis side) const;
+  void read_recoding(Axis side, const std::string& pairs, const Options& options);
+  [[nodiscard]] ClassNames names_after_recoding(std::span<const Axis> sides) const;
+  void ignore(const std::string& text);
+
+  std::array<Side, 2> sides_;
+  ClassNames recoded_map_names_, final_names_;
+  std::map<ClassKey, std::string> made_;  ///< The classes without a code that recoding makes, as first spelt.
+  std::set<ClassKey> ignored_;
+  std::vector<std::string> ignored_names_;  ///< Those that no legend knows.
+  bool coded_map_;
+};
+
+}  // namespace mapacc

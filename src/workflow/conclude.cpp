@@ -1,0 +1,190 @@
+#include "workflow/conclude.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "mapacc/model/names.hpp"
+#include "mapacc/stats/estimate.hpp"
+#include "model/text.hpp"
+#include "stats/few_units.hpp"
+#include "workflow/results.hpp"
+#include "workflow/sample_builder.hpp"
+
+namespace mapacc {
+namespace {
+
+void require_usable_unit(const Evidence& evidence, const Observations& observations) {
+  const auto usable = [](const Outcome& outcome) {
+    return !outcome.excluded && outcome.units + outcome.clustered > 0;
+  };
+  // Background alone says that the polygons missed the map, not that the map is all background.
+  const ReferenceAccount& account = observations.account;
+  if (std::ranges::any_of(observations.outcomes, usable) && (account.used > 0 || !evidence.account)) return;
+  if (!evidence.account) {
+    throw Error(fmt::format("{}: the matrix counts nothing, outside ignored classes. Check its numbers.",
+                            evidence.reference_path));
+  }
+  std::vector<std::string> reasons;
+  for (const auto& [reason, count] : account.excluded) {
+    std::string words(name_of(reason));
+    std::ranges::replace(words, '_', ' ');
+    reasons.push_back(fmt::format("{} {}", count, words));
+  }
+  std::string message =
+      reasons.empty()
+          ? fmt::format("{}: has nothing to compare with the map.", evidence.reference_path)
+          : fmt::format("{}: none of its {} {} is usable ({}).", evidence.reference_path, account.features,
+                        account.is_raster ? "labelled pixels" : "features", fmt::join(reasons, ", "));
+  if (account.excluded.contains(Exclusion::kLine))
+    message += " Lines hold no pixels: buffer them to polygons, or place points along them.";
+  if (account.excluded.contains(Exclusion::kUnlabelled))
+    message += fmt::format(" Check that field {} holds the classes.", account.field);
+  if (account.excluded.contains(Exclusion::kFiltered)) message += " Check --where.";
+  if (account.excluded.contains(Exclusion::kMapNodata) && evidence.unit != UnitKind::kRows) {
+    message += " If the map's nodata value is a class, give --map-nodata none.";
+  }
+  throw Error(evidence.whereabouts.empty() ? message : message + " " + evidence.whereabouts);
+}
+
+void require_common_class(const Evidence& evidence, const ClassTable& classes,
+                          const Observations& observations) {
+  std::vector<bool> on_map(classes.size());
+  std::vector<bool> in_reference(classes.size());
+  for (const LabelClass& found : classes.labels(Axis::kMap)) on_map[found.id] = true;
+  for (const Outcome& outcome : observations.outcomes) {
+    if (outcome.excluded) continue;
+    if (on_map[outcome.reference]) return;
+    in_reference[outcome.reference] = true;
+  }
+  const auto list = [&](const std::vector<bool>& shown) {
+    std::vector<std::string> titles;
+    for (const ClassId id : classes.in_order(shown)) titles.push_back(classes.info(id).title());
+    return titles;
+  };
+  // A few units that are all wrong are still a result, where the legend shows that the codes are the map's.
+  const auto named_on_map = [&](ClassId id) {
+    const Code* code = std::get_if<Code>(&classes.key(id));
+    return code != nullptr && evidence.map_legend.contains(*code) &&
+           !evidence.map_legend.at(*code).name.empty();
+  };
+  if (std::ranges::all_of(classes.in_order(in_reference), named_on_map)) return;
+  throw Error(fmt::format(
+      "{}: has no class in common with the map. It has {}; the map has {} there. Check --field, and "
+      "match the codes with --recode-reference, as in {}={}. If the map is continuous, use mapacc "
+      "continuous.",
+      evidence.reference_path, list_some(list(in_reference)), list_some(list(on_map)),
+      classes.info(classes.in_order(in_reference)[0]).label,
+      classes.info(classes.in_order(on_map)[0]).label));
+}
+
+/// The area of each class as the map shows it, by id; empty where the design does not know.
+std::vector<double> mapped_area_by_class(const Evidence& evidence, const ClassTable& classes,
+                                         const Strata& strata, const Observations& observations,
+                                         const Options& options, std::optional<Design> design) {
+  if (strata.sizes_given()) return strata.given_mapped_areas();
+  if (evidence.totals.empty() || !needs_mapped_areas(options, design)) return {};
+  std::vector<double> areas(classes.size());
+  if (design == Design::kCensus) {
+    for (const Outcome& outcome : observations.outcomes) {
+      if (!outcome.excluded) areas[outcome.map] += outcome.area;
+    }
+    return areas;
+  }
+  std::ranges::transform(mapped_extents(evidence, classes), areas.begin(), &Extent::area);
+  return areas;
+}
+
+/// Those met where the two are compared, and those with a prior or a mapped area.
+std::vector<ClassId> classes_to_show(const ClassTable& classes, const Strata& strata,
+                                     const Observations& observations,
+                                     const std::vector<double>& mapped_areas, const Options& options) {
+  std::vector<bool> shown(classes.size());
+  for (const Outcome& outcome : observations.outcomes) {
+    if (!outcome.excluded) shown[outcome.map] = shown[outcome.reference] = true;
+  }
+  for (std::size_t id = 0; id < mapped_areas.size(); ++id) shown[id] = shown[id] || mapped_areas[id] > 0;
+  for (const PlannedStratum& stratum : strata.all()) {
+    if (priors_from(options) == PriorsFrom::kPairs && stratum.size && stratum.member)
+      shown[*stratum.member] = true;
+  }
+  return classes.in_order(shown);
+}
+
+void add_areas(MapAccuracy& map, const std::vector<double>& mapped_areas, const AreaScale& scale) {
+  if (map.area.empty()) return;
+  map.area_unit = scale.unit;
+  for (Figure& area : map.area) {
+    area = {area.value / scale.size, area.se / scale.size, area.low / scale.size, area.high / scale.size};
+  }
+  for (const double area : mapped_areas) map.mapped_area.push_back(area / scale.size);
+}
+
+void warn_of_undefined_kappa(Assessment& result) {
+  if (result.sample.kappa.defined() && (!result.map || result.map->kappa.defined())) return;
+  result.warnings.push_back({"kappa_undefined",
+                             "Kappa is undefined: map and reference show one and the same class, so "
+                             "chance alone gives full agreement."});
+}
+
+}  // namespace
+
+ClassScheme scheme_for(const Evidence& evidence, const Options& options) {
+  const auto is_code = [](const std::string& label) { return parse_code(label).has_value(); };
+  return {options, evidence.map_legend, evidence.reference_legend,
+          std::ranges::all_of(evidence.map_labels.texts(), is_code)};
+}
+
+Assessment conclude(const Evidence& evidence, const Options& options, std::optional<Design> design) {
+  Assessment result;
+  result.warnings = evidence.warnings;
+  result.figure_options = options.figures;
+  const ClassScheme scheme = scheme_for(evidence, options);
+  scheme.check_names_used(evidence.map_labels.texts(), evidence.reference_labels.texts(), result.warnings);
+  ClassTable classes(evidence, scheme, options);
+  const Strata strata(evidence, classes, options, design);
+  const Observations observations =
+      observe(evidence, classes, strata, polygon_unit(options, design), design == Design::kCensus);
+  require_usable_unit(evidence, observations);
+  require_common_class(evidence, classes, observations);
+  const SampleBuilder builder(evidence, strata, observations, options, design);
+  if (evidence.account) result.reference = observations.account;
+  result.unit = observations.unit;
+
+  const std::vector<double> areas_by_id =
+      mapped_area_by_class(evidence, classes, strata, observations, options, design);
+  std::vector<double> mapped_areas;
+  std::vector<ClassIndex> indices(classes.size(), kOutside);
+  for (const ClassId id : classes_to_show(classes, strata, observations, areas_by_id, options)) {
+    indices[id] = static_cast<ClassIndex>(result.classes.size());
+    result.classes.push_back(classes.info(id));
+    if (!areas_by_id.empty()) mapped_areas.push_back(areas_by_id[id]);
+  }
+  const auto index_of = [&](ClassId id) { return id == kOutside ? kOutside : indices[id]; };
+
+  ErrorMatrix counts(result.classes.size());
+  for (const Outcome& outcome : observations.outcomes) {
+    if (!outcome.excluded)
+      counts(indices[outcome.map], indices[outcome.reference]) += outcome.units + outcome.clustered;
+  }
+  result.sample = describe_matrix(std::move(counts), options.figures.beta);
+
+  Sample sample = builder.build(
+      [&](const Outcome& outcome) {
+        return Cell{index_of(outcome.map), index_of(outcome.reference), 0, outcome.source};
+      },
+      index_of);
+  for (const ClassInfo& info : result.classes) sample.classes.push_back(info.title());
+  if (design) {
+    result.map = estimate_map_accuracy(sample, options.figures, result.warnings);
+    add_areas(*result.map, mapped_areas,
+              strata.sizes_given() ? AreaScale{"given", 1} : area_scale(options, evidence.areas_in_pixels));
+  } else {
+    warn_of_few_units(sample, result.warnings);
+  }
+  warn_of_undefined_kappa(result);
+  return result;
+}
+
+}  // namespace mapacc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+enum class Source { kRaster, kMatrix, kLabels };
+
+enum class PriorsFrom { kNowhere, kPairs, kEqual, kMap };
+
+PriorsFrom priors_from(const Options& options);
+
+/// The design that the options state or imply; it is never guessed.
+std::optional<Design> stated_design(const Options& options);
+
+/// Throws UsageError where options contradict each other or lack a partner. Touches no file.
+void check_options(const Options& options, Source source);
+
+/// Whether the design needs the area of each class of the map.
+bool needs_mapped_areas(const Options& options, std::optional<Design> design);
+
+/// What a polygon counts as.
+Unit polygon_unit(const Options& options, std::optional<Design> design);
+
+}  // namespace mapacc

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "io/features.hpp"
+#include "workflow/scan.hpp"
+
+namespace mapacc {
+
+/// Polygons that select ground rather than label it.
+class Outlines {
+ public:
+  /// The polygons of --aoi; none without that option.
+  static std::optional<Outlines> area_of_interest(const Options& options);
+
+  /// Throws where none of the polygons lies on the plan's grid, unless `may_miss`.
+  [[nodiscard]] Overlay lay(const ScanPlan& plan, int workers, Warnings& warnings,
+                            bool may_miss = false) const;
+
+ private:
+  Features features_;
+  std::vector<std::uint16_t> values_;
+};
+
+/// Throws unless both or neither have a CRS. `remedy` tells how to give the first one.
+void require_comparable_crs(const std::string& path, const Crs& crs, const Raster& map,
+                            const std::string& remedy);
+
+}  // namespace mapacc

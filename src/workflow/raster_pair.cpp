@@ -1,0 +1,75 @@
+#include "workflow/raster_pair.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "io/records.hpp"
+#include "model/text.hpp"
+#include "workflow/outlines.hpp"
+
+namespace mapacc {
+
+Raster open_reference_raster(const std::string& path, const Options& options) {
+  Raster raster = Raster::open(
+      {path, options.reference_band, options.reference_nodata, "--reference-band", "--reference-nodata"});
+  if (!options.reference_crs.empty() && fold(options.reference_crs) != kCrsOfMap) {
+    const OGRSpatialReference crs = parse_crs(options.reference_crs);
+    raster.crs = Crs(&crs);
+  }
+  return raster;
+}
+
+RasterPair::RasterPair(const Raster& map, Raster reference, const Options& options)
+    : map_(map), reference_(std::move(reference)) {
+  const bool crs_of_map = fold(options.reference_crs) == kCrsOfMap;
+  if (crs_of_map) reference_.crs = map.crs;
+  if (!map.georeferenced || !reference_.georeferenced) {
+    const std::string& bare = map.georeferenced ? reference_.path() : map.path();
+    if (map.grid.window() != reference_.grid.window()) {
+      throw Error(fmt::format(
+          "{}: has no georeferencing, so the two must be of equal size, but {} is {} by {} pixels and "
+          "{} is {} by {}. Georeference both, or save them at one size.",
+          bare, map.path(), map.grid.width, map.grid.height, reference_.path(), reference_.grid.width,
+          reference_.grid.height));
+    }
+    if (map.georeferenced != reference_.georeferenced && !crs_of_map) {
+      throw Error(fmt::format(
+          "{}: has no georeferencing, while the other raster has. If they match pixel for pixel, say "
+          "so with --reference-crs {}.",
+          bare, kCrsOfMap));
+    }
+    reference_.grid = map.grid;
+    reference_.crs = map.crs;
+  }
+  require_comparable_crs(
+      reference_.path(), reference_.crs, map,
+      fmt::format("Name it with --reference-crs EPSG:CODE, or --reference-crs {} if it is the map's.",
+                  kCrsOfMap));
+  if (reference_.grid == map.grid && reference_.crs.same_as(map.crs)) {
+    overlap_ = map.grid.window();
+    return;
+  }
+  overlap_ = window_under(reference_, map.grid, map.crs);
+  if (overlap_.empty()) {
+    throw Error(fmt::format(
+        "{}: does not overlap the map. {} Check that they show the same place, and the CRS of both.",
+        reference_.path(), whereabouts()));
+  }
+  // Within 1% they are equally fine, as two grids of one resolution in different projections are.
+  reference_is_finer_ = relative_pixel_area(reference_, map.grid, map.crs, overlap_) < 0.99;
+}
+
+std::string RasterPair::whereabouts() const {
+  return fmt::format("The reference covers {}; {} covers {}.", reference_.describe_extent(), map_.path(),
+                     map_.describe_extent());
+}
+
+ScanPlan RasterPair::plan(bool whole_map) const {
+  const std::array both{&map_, &reference_};
+  if (reference_is_finer_)
+    return {reference_, both, Reach::kEverywhere, window_under(map_, reference_.grid, reference_.crs)};
+  return {map_, both, Reach::kEverywhere, whole_map ? map_.grid.window() : overlap_};
+}
+
+}  // namespace mapacc

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "workflow/scan.hpp"
+
+namespace mapacc {
+
+/// Opens a reference raster by --reference-band, --reference-nodata and --reference-crs.
+Raster open_reference_raster(const std::string& path, const Options& options);
+
+/// A map and a reference raster, which are compared on the finer of their grids.
+class RasterPair {
+ public:
+  /// Throws where the two cannot be placed on each other, or do not meet. The map outlives the pair.
+  RasterPair(const Raster& map, Raster reference, const Options& options);
+
+  [[nodiscard]] bool reference_is_finer() const { return reference_is_finer_; }
+  [[nodiscard]] std::string whereabouts() const;
+
+  /// Over the map and then the reference: where they meet, or with `whole_map` all of the map that the grid
+  /// holds.
+  [[nodiscard]] ScanPlan plan(bool whole_map) const;
+
+ private:
+  const Raster& map_;
+  Raster reference_;
+  Window overlap_;  ///< On the map.
+  bool reference_is_finer_ = false;
+};
+
+}  // namespace mapacc

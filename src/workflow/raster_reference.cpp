@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "grid/parallel.hpp"
+#include "io/ground_area.hpp"
+#include "io/records.hpp"
+#include "model/option_table.hpp"
+#include "model/text.hpp"
+#include "workflow/class_table.hpp"
+#include "workflow/conclude.hpp"
+#include "workflow/design.hpp"
+#include "workflow/outlines.hpp"
+#include "workflow/raster_pair.hpp"
+#include "workflow/reference.hpp"
+#include "workflow/survey_evidence.hpp"
+
+namespace mapacc {
+namespace {
+
+void refuse_vector_options(const std::string& path, const Options& options) {
+  for (const auto& [name, value] : options_set(options)) {
+    for (const std::string_view needs_features :
+         {"field", "layer", "where", "x-field", "y-field", "stratum-field", "strata", "by", "pixels"}) {
+      if (name == needs_features)
+        throw UsageError(fmt::format("--{} needs points or polygons, and {} is a raster.", name, path));
+    }
+  }
+  if (options.unit == Unit::kFeature) {
+    throw UsageError(fmt::format("--unit feature needs points or polygons, and {} is a raster.", path));
+  }
+}
+
+/// Makes each class of the reference a subject.
+void add_reference_classes(const Survey& survey, const std::vector<std::uint32_t>& grounds,
+                           const PixelWeights& weights, const Options& options, Evidence& evidence) {
+  std::map<std::optional<Code>, std::map<std::uint32_t, Amount>> classes;
+  for (std::size_t i = 0; i < grounds.size(); ++i) {
+    const Finding& finding = survey.findings[i];
+    const Reading& reference = finding.rasters[1];
+    if (!finding.rasters[0].on_raster || !reference.on_raster || !finding.in_aoi) continue;
+    if (reference.code || !options.background.empty())
+      classes[reference.code][grounds[i]] += survey.totals[i];
+  }
+  for (const auto& [code, amounts] : classes) {
+    for (const auto& [ground, amount] : amounts) {
+      evidence.counts.push_back(
+          {ground, Claim::kOwn, {static_cast<double>(amount.pixels), square_metres(amount, weights)}});
+    }
+    const LabelId label =
+        evidence.reference_labels.intern(code ? std::to_string(*code) : std::string(kBackgroundLabel));
+    evidence.end_subject(
+        {.reference = label, .kind = code ? Subject::Kind::kBulk : Subject::Kind::kBackground});
+  }
+}
+
+// Rasterising leaves 0 around the polygons, and often no nodata tag to say so.
+void refuse_untagged_background(const Evidence& evidence, const Options& options) {
+  if (!options.reference_nodata.empty()) return;
+  const ClassScheme scheme = scheme_for(evidence, options);
+  const ClassTable classes(evidence, scheme, options);
+  const auto is_zero = [&](const LabelClass& found) {
+    return !found.ignored && classes.key(found.id) == ClassKey(Code{0});
+  };
+  if (std::ranges::any_of(classes.labels(Axis::kMap), is_zero)) return;
+  double zeros = 0;
+  double all = 0;
+  for (std::size_t i = 0; i < evidence.subjects.size(); ++i) {
+    const Subject& subject = evidence.subjects[i];
+    const bool zero =
+        subject.kind == Subject::Kind::kBulk && is_zero(classes.of_reference(subject.reference));
+    for (const Count& count : evidence.counts_of(i)) {
+      if (evidence.grounds[count.ground].map == kNoLabel) continue;
+      all += count.extent.pixels;
+      zeros += zero ? count.extent.pixels : 0;
+    }
+  }
+  if (2 * zeros <= all) return;
+  throw Error(fmt::format(
+      "{}: {:.3g}% of its pixels on the map are 0, which is not tagged as nodata and which the map "
+      "never uses. If 0 means unlabelled, give --reference-nodata 0; if it is a class, give "
+      "--reference-nodata none.",
+      evidence.reference_path, 100 * zeros / all));
+}
+
+class RasterReference final : public Reference {
+ public:
+  RasterReference(const std::string& path, const Options& options)
+      : options_(options),
+        aoi_(Outlines::area_of_interest(options)),
+        raster_(open_reference_raster(path, options)) {}
+
+  Comparison compare(const Raster& map, const Execution& execution) override {
+    const RasterPair pair(map, raster_, options_);
+    Evidence evidence;
+    evidence.reference_path = raster_.path();
+    evidence.reference_legend = raster_.legend;
+    if (raster_.nodata_code) evidence.reference_legend.erase(*raster_.nodata_code);
+    evidence.whereabouts = pair.whereabouts();
+    evidence.account.emplace().is_raster = true;
+    evidence.unit = UnitKind::kPixels;
+    evidence.known_units = false;
+    introduce_map(map, options_, evidence);
+
+    std::optional<Design> design = stated_design(options_);
+    // Without a design, the whole map is needed to tell whether the reference is a census.
+    const bool whole_map = needs_mapped_areas(options_, design) || !design;
+    const bool second_pass = whole_map && pair.reference_is_finer();
+    ScanPlan plan = pair.plan(whole_map);
+    plan.rasters[pair.reference_is_finer() ? 0 : 1].transformation().warn_if_rough(raster_.path(),
+                                                                                   evidence.warnings);
+    const PixelWeights weights = whole_map ? ground_areas(plan.base->grid, plan.base->crs) : PixelWeights();
+    const Survey found = run(plan, weights, evidence, step_of(execution, 0, second_pass ? 0.9 : 1));
+    const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
+    add_reference_classes(found, grounds, weights, options_, evidence);
+    if (second_pass) {
+      ScanPlan own(map, Reach::kEverywhere);
+      const PixelWeights own_weights = ground_areas(map.grid, map.crs);
+      const Survey areas = run(own, own_weights, evidence, step_of(execution, 0.9, 1));
+      add_totals(areas, add_grounds(areas, 0, evidence), own_weights, evidence);
+    } else if (whole_map) {
+      add_totals(found, grounds, weights, evidence);
+    }
+
+    refuse_untagged_background(evidence, options_);
+    if (design == Design::kCensus) warn_of_partial_census(evidence);
+    if (!design && labelled_share(evidence) >= kCensusShare) design = Design::kCensus;
+    warn_of_nodata_class(map, options_, evidence);
+    return {std::move(evidence), design};
+  }
+
+ private:
+  Survey run(ScanPlan& plan, const PixelWeights& weights, Evidence& evidence,
+             const Execution& execution) const {
+    if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings);
+    return survey(plan, weights, false, execution);
+  }
+
+  Options options_;
+  std::optional<Outlines> aoi_;
+  Raster raster_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options) {
+  refuse_vector_options(path, options);
+  return std::make_unique<RasterReference>(path, options);
+}
+
+}  // namespace mapacc

@@ -1,0 +1,82 @@
+#include "workflow/reference.hpp"
+
+#include <fmt/format.h>
+
+#include "workflow/class_table.hpp"
+#include "workflow/conclude.hpp"
+
+namespace mapacc {
+
+std::unique_ptr<Reference> read_reference(const std::string& path, const Options& options, std::size_t maps,
+                                          const Execution& execution) {
+  if (is_raster_file(path)) return read_raster_reference(path, options);
+  return read_vector_reference(path, options, maps, execution);
+}
+
+Raster open_map(const std::string& path, const Options& options) {
+  Raster map = Raster::open({path, options.band, options.map_nodata, "--band", "--map-nodata"});
+  map.legend = legend_with_option(std::move(map.legend), options);
+  return map;
+}
+
+void introduce_map(const Raster& map, const Options& options, Evidence& evidence) {
+  evidence.map_path = map.path();
+  evidence.map_legend = map.legend;
+  evidence.areas_in_pixels = !map.crs.known();
+  // A name for nodata, such as "Unclassified", is no class for the other legend to agree with.
+  Legend classes = map.legend;
+  if (map.nodata_code) classes.erase(*map.nodata_code);
+  const ClassScheme scheme(options, classes, evidence.reference_legend, true);
+  scheme.require_legends_agree(map.path(), evidence.reference_path, evidence.warnings);
+}
+
+void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence) {
+  if (!map.nodata_code || !options.map_nodata.empty()) return;
+  const ClassScheme scheme = scheme_for(evidence, options);
+  const ClassKey nodata = *map.nodata_code;
+  for (const std::string& label : evidence.map_labels.texts()) {
+    if (scheme.recode(Axis::kMap, key_of(label)) == nodata) return;
+  }
+  for (const std::string& label : evidence.reference_labels.texts()) {
+    const bool background = label == kBackgroundLabel;
+    const ClassKey original = scheme.original(Axis::kReference, background ? options.background : label);
+    if (scheme.ignores(Axis::kReference, original) || scheme.recode(Axis::kReference, original) != nodata)
+      continue;
+    evidence.warnings.push_back(
+        {"nodata_is_class",
+         fmt::format(
+             "{0} is a class in {1}, but the nodata value of {2}, so the map can never show it. If it is a "
+             "class "
+             "on the map too, give --map-nodata none; if it means unlabelled, give --reference-nodata {0}.",
+             *map.nodata_code, evidence.reference_path, map.path())});
+    return;
+  }
+}
+
+double labelled_share(const Evidence& evidence) {
+  const auto valid = [&](std::size_t i) {
+    return evidence.grounds[i].map != kNoLabel && evidence.grounds[i].in_aoi;
+  };
+  double whole = 0;
+  double labelled = 0;
+  for (std::size_t i = 0; i < evidence.totals.size(); ++i) whole += valid(i) ? evidence.totals[i].area : 0;
+  for (std::size_t subject = 0; subject < evidence.subjects.size(); ++subject) {
+    if (evidence.subjects[subject].reference == kNoLabel) continue;
+    for (const Count& count : evidence.counts_of(subject)) {
+      if (count.claim == Claim::kOwn && valid(count.ground)) labelled += count.extent.area;
+    }
+  }
+  return whole > 0 ? labelled / whole : 0;
+}
+
+void warn_of_partial_census(Evidence& evidence) {
+  const double share = labelled_share(evidence);
+  if (share >= kCensusShare) return;
+  evidence.warnings.push_back(
+      {"partial_census",
+       fmt::format("{} labels {:.3g}% of the map, and the census describes that part alone. If it is a "
+                   "sample, name its design.",
+                   evidence.reference_path, 100 * share)});
+}
+
+}  // namespace mapacc

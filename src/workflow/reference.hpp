@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/raster.hpp"
+#include "mapacc/model/options.hpp"
+#include "workflow/evidence.hpp"
+
+namespace mapacc {
+
+/// Evidence, with the design that the options or the reference itself state.
+struct Comparison {
+  Evidence evidence;
+  std::optional<Design> design;
+};
+
+/// A reference of any kind, read once, to compare maps with. Any thread may use it.
+class Reference {
+ public:
+  virtual ~Reference() = default;
+  virtual Comparison compare(const Raster& map, const Execution& execution) = 0;
+};
+
+/// `maps` is how many maps it will be compared with.
+std::unique_ptr<Reference> read_reference(const std::string& path, const Options& options, std::size_t maps,
+                                          const Execution& execution);
+std::unique_ptr<Reference> read_vector_reference(const std::string& path, const Options& options,
+                                                 std::size_t maps, const Execution& execution);
+std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options);
+
+/// Opens a map by --band and --map-nodata, with --legend laid over its own.
+Raster open_map(const std::string& path, const Options& options);
+
+/// Notes the map's path, legend and unit of area, and checks that the legends agree.
+void introduce_map(const Raster& map, const Options& options, Evidence& evidence);
+
+/// Warns where the reference uses the map's nodata value as a class.
+void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence);
+
+/// The share of the map's valid ground that the subjects label.
+double labelled_share(const Evidence& evidence);
+
+/// A raster that labels this share of the map is a census.
+inline constexpr double kCensusShare = 0.99;
+
+void warn_of_partial_census(Evidence& evidence);
+
+}  // namespace mapacc

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "workflow/observations.hpp"
+
+namespace mapacc {
+
+/// Sorts observations into the strata that the estimator takes.
+class SampleBuilder {
+ public:
+  /// Throws where a stratum has units but no size, or a size but no unit.
+  SampleBuilder(const Evidence& evidence, const Strata& strata, const Observations& observations,
+                const Options& options, std::optional<Design> design);
+
+  /// `cell_of` gives the classes of an outcome; its count is filled in here. `index_of` numbers a stratum's
+  /// class.
+  [[nodiscard]] Sample build(const std::function<Cell(const Outcome&)>& cell_of,
+                             const std::function<ClassIndex(ClassId)>& index_of) const;
+
+ private:
+  void require_sizes(const std::vector<double>& used) const;
+  void require_units(const std::vector<double>& counted) const;
+  void add_clusters(const std::vector<Cell>& cells, Sample& sample) const;
+
+  const Evidence& evidence_;
+  const Strata& strata_;
+  const Observations& observations_;
+  std::optional<Design> design_;
+  PriorsFrom priors_;
+  std::vector<StratumId> kept_;       ///< The strata of the sample, in order.
+  std::vector<std::int32_t> places_;  ///< By outcome: its position in `kept_`, or -1.
+};
+
+}  // namespace mapacc

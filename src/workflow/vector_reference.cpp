@@ -1,0 +1,172 @@
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "grid/parallel.hpp"
+#include "io/ground_area.hpp"
+#include "io/records.hpp"
+#include "workflow/conclude.hpp"
+#include "workflow/observations.hpp"
+#include "workflow/outlines.hpp"
+#include "workflow/reference.hpp"
+#include "workflow/reference_layer.hpp"
+#include "workflow/survey_evidence.hpp"
+
+namespace mapacc {
+namespace {
+
+/// For each label, from kNoLabel on, its place among all in the order of their texts.
+std::vector<std::uint32_t> text_ranks(const Labels& labels) {
+  std::vector<std::uint32_t> order(labels.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t id) -> const std::string& { return labels[id]; });
+  std::vector<std::uint32_t> ranks(labels.size() + 1, static_cast<std::uint32_t>(labels.size()));
+  for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank] + 1] = rank;
+  return ranks;
+}
+
+FootprintRules footprint_rules(const Evidence& evidence, const Options& options,
+                               std::optional<Design> design) {
+  const ClassScheme scheme = scheme_for(evidence, options);
+  const ClassTable classes(evidence, scheme, options);
+  const std::vector<std::uint32_t> by_reference = text_ranks(evidence.reference_labels);
+  const std::vector<std::uint32_t> by_stratum = text_ranks(evidence.stratum_labels);
+  const std::vector<std::uint32_t> by_zone = text_ranks(evidence.zone_labels);
+  FootprintRules rules;
+  rules.pixels = options.pixels;
+  rules.small_polygons_as_points = design != Design::kCensus;
+  for (const Subject& subject : evidence.subjects) {
+    // An unlabelled polygon is not background: nobody has said what it is.
+    const bool holds_ground = subject.excluded == Exclusion::kUnlabelled && !options.background.empty();
+    rules.skipped.push_back(subject.excluded && !holds_ground);
+    rules.groups.push_back(subject.reference == kNoLabel ? classes.size()
+                                                         : classes.of_reference(subject.reference).id);
+    // By labels, so that the order of the features does not decide whom a shared pixel counts for.
+    const std::size_t rank =
+        by_reference[subject.reference + 1] * by_stratum.size() + by_stratum[subject.stratum + 1];
+    rules.ranks.push_back(static_cast<std::uint32_t>(rank * by_zone.size() + by_zone[subject.zone + 1]));
+  }
+  return rules;
+}
+
+void add_background(Evidence& evidence) {
+  std::vector<Extent> rest = evidence.totals;
+  for (const Count& count : evidence.counts) {
+    if (count.claim != Claim::kOwn && count.claim != Claim::kConflict) continue;
+    rest[count.ground] += {-count.extent.pixels, -count.extent.area};
+  }
+  for (std::uint32_t ground = 0; ground < rest.size(); ++ground) {
+    if (evidence.grounds[ground].in_aoi && rest[ground].pixels > 0)
+      evidence.counts.push_back({ground, Claim::kOwn, rest[ground]});
+  }
+  evidence.end_subject(
+      {.reference = evidence.reference_labels.intern(kBackgroundLabel), .kind = Subject::Kind::kBackground});
+}
+
+class VectorReference final : public Reference {
+ public:
+  VectorReference(LabelledFeatures read, const Options& options, std::size_t maps)
+      : options_(options),
+        design_(stated_design(options)),
+        aoi_(Outlines::area_of_interest(options)),
+        base_(std::move(read.evidence)),
+        shapes_(std::move(read.features), options, maps + (options.strata.empty() ? 0 : 1)) {
+    check_geometry();
+    if (!options.background.empty()) base_.reference_labels.intern(kBackgroundLabel);
+  }
+
+  void read_strata(const Execution& execution) {
+    const Raster strata = Raster::open({options_.strata, {}, {}, {}, {}});
+    Evidence found;
+    found.map_path = strata.path();
+    found.subjects = base_.subjects;
+    FootprintRules rules{options_.pixels, true};
+    for (const Subject& subject : base_.subjects) rules.skipped.push_back(subject.excluded.has_value());
+    count(strata, Reach::kEverywhere, std::move(rules), found, execution);
+
+    const ClassScheme plain({}, {}, {}, true);
+    const ClassTable codes(found, plain, {});
+    for (std::size_t i = 0; i < base_.subjects.size(); ++i) {
+      const Ground* ground = majority_ground(found, codes, found.counts_of(i));
+      if (ground != nullptr && ground->in_aoi) base_.subjects[i].stratum = ground->map;
+    }
+    base_.stratum_labels = found.map_labels;
+    base_.stratum_legend = strata.legend;
+    base_.stratum_areas.resize(found.map_labels.size());
+    for (std::size_t i = 0; i < found.grounds.size(); ++i) {
+      if (found.grounds[i].map != kNoLabel) base_.stratum_areas[found.grounds[i].map] += found.totals[i].area;
+    }
+    if (base_.stratum_areas.empty())
+      throw Error(fmt::format("{}: has no stratum, only nodata. Check --strata.", strata.path()));
+    std::ranges::copy(found.warnings, std::back_inserter(base_.warnings));
+  }
+
+  Comparison compare(const Raster& map, const Execution& execution) override {
+    Evidence evidence = base_;
+    introduce_map(map, options_, evidence);
+    const Reach reach = needs_mapped_areas(options_, design_) ? Reach::kEverywhere : Reach::kReference;
+    count(map, reach, footprint_rules(evidence, options_, design_), evidence, execution);
+    evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
+    if (!options_.background.empty()) add_background(evidence);
+    if (design_ == Design::kCensus && options_.background.empty()) warn_of_partial_census(evidence);
+    warn_of_nodata_class(map, options_, evidence);
+    return {std::move(evidence), design_};
+  }
+
+ private:
+  void check_geometry() const {
+    const auto has = [&](Subject::Kind kind) {
+      return std::ranges::any_of(base_.subjects,
+                                 [&](const Subject& s) { return !s.excluded && s.kind == kind; });
+    };
+    if (!options_.background.empty() && has(Subject::Kind::kPoint)) {
+      throw Error(fmt::format(
+          "{}: has points, which outline nothing, so --background cannot tell where its class lies. "
+          "Use polygons alone, or drop the option.",
+          base_.reference_path));
+    }
+    if (design_ == Design::kStratified && options_.stratum_field.empty() && options_.unit == Unit::kPixel) {
+      throw UsageError(
+          "--unit pixel cannot go with strata taken from a raster, as a polygon would lie in several. Use "
+          "--unit feature, or --priors for polygons that were drawn class by class.");
+    }
+  }
+
+  void count(const Raster& raster, Reach reach, FootprintRules rules, Evidence& evidence,
+             const Execution& execution) {
+    const int workers = worker_count(execution.threads);
+    ScanPlan plan(raster, reach);
+    if (aoi_) plan.aoi = aoi_->lay(plan, workers, evidence.warnings);
+    plan.reference = shapes_.lay(plan, std::move(rules), workers, evidence.warnings);
+    set_placements(*plan.reference, evidence);
+    const PixelWeights weights =
+        reach == Reach::kEverywhere ? ground_areas(raster.grid, raster.crs) : PixelWeights();
+    const bool census = design_ == Design::kCensus;
+    Survey found = survey(plan, weights, census, execution);
+    plan.reference.reset();
+    const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
+    if (reach == Reach::kEverywhere) add_totals(found, grounds, weights, evidence);
+    set_counts(std::move(found), grounds, census ? &weights : nullptr, evidence);
+  }
+
+  Options options_;
+  std::optional<Design> design_;
+  std::optional<Outlines> aoi_;
+  Evidence base_;
+  ReferenceShapes shapes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reference> read_vector_reference(const std::string& path, const Options& options,
+                                                 std::size_t maps, const Execution& execution) {
+  if (options.reference_band)
+    throw UsageError(fmt::format("--reference-band needs a raster, and {} is none.", path));
+  LabelledFeatures read = read_labelled_features(*open_reference(path, options), {}, options, execution);
+  auto reference = std::make_unique<VectorReference>(std::move(read), options, maps);
+  if (!options.strata.empty()) reference->read_strata(execution);
+  return reference;
+}
+
+}  // namespace mapacc
