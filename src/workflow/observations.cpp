@@ -52,7 +52,7 @@ class Observer {
     std::vector<std::uint32_t> order(roots.size());
     std::iota(order.begin(), order.end(), 0);
     if (!evidence_.links.empty())
-      std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return roots[i]; });
+      std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(roots[i], i); });
     if (!plots_ && !census_) result_.pieces.reserve(evidence_.counts.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
       observe_subject(evidence_.subjects[order[i]], evidence_.counts_of(order[i]));

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "io/records.hpp"
+#include "io/records_base.hpp"
 #include "model/text.hpp"
 #include "workflow/outlines.hpp"
 

@@ -100,8 +100,8 @@ Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
     Stratum& stratum = sample.strata.emplace_back();
     stratum.name = planned.name;
     stratum.size = *planned.size;
-    if (!planned.member || !index_of || index_of(*planned.member) == kOutside) continue;
-    (design_ == Design::kPriors ? stratum.reference_class : stratum.map_class) = index_of(*planned.member);
+    if (!index_of || (!planned.member && !planned.ignored)) continue;
+    (design_ == Design::kPriors ? stratum.reference_class : stratum.map_class) = index_of(planned.member.value_or(kOutside));
   }
 
   const bool by_area = design_ == Design::kCensus && sample.sizes_are_areas;
