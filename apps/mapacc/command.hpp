@@ -24,6 +24,8 @@ struct Request {
 struct Operand {
   std::string_view name;
   std::string_view help;
+  bool repeats = false;   ///< Only the last may.
+  bool optional = false;  ///< Only the last may be.
 };
 
 struct Example {

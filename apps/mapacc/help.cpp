@@ -68,7 +68,10 @@ std::string general_help() {
 
 std::string command_help(const Command& command) {
   std::string text = fmt::format("Usage: mapacc {}", command.name);
-  for (const Operand& operand : command.operands) text += fmt::format(" {}", operand.name);
+  for (const Operand& operand : command.operands) {
+    const std::string name = fmt::format("{}{}", operand.name, operand.repeats ? "..." : "");
+    text += operand.optional ? fmt::format(" [{}]", name) : ' ' + name;
+  }
   text += " [OPTIONS]\n" + help_paragraph(command.description) + '\n';
   for (const Operand& operand : command.operands) text += help_entry(operand.name, operand.help, kNameIndent);
   text += "\nExamples:\n";

@@ -45,13 +45,14 @@ void add_option(Invocation& invocation, const OptionInfo& option, std::string va
 
 void check_operands(const Command& command, const std::vector<std::string>& given) {
   const auto& wanted = command.operands;
-  if (given.size() > wanted.size()) {
+  if (given.size() > wanted.size() && !wanted.back().repeats) {
     throw UsageError(fmt::format("unexpected argument '{}'. Put a path or value with spaces in quotes.",
                                  given[wanted.size()]));
   }
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (i < given.size() && !given[i].empty()) continue;
-    throw UsageError(fmt::format("{} is missing. {}", wanted[i].name, wanted[i].help));
+  for (std::size_t i = 0; i < std::max(wanted.size(), given.size()); ++i) {
+    const Operand& operand = wanted[std::min(i, wanted.size() - 1)];
+    if (i < given.size() ? !given[i].empty() : operand.optional) continue;
+    throw UsageError(fmt::format("{} is missing. {}", operand.name, operand.help));
   }
 }
 

@@ -91,6 +91,14 @@ void check_options(const Options& options, Source source) {
   check_strata_options(options, source, design);
 }
 
+void require_shared_strata(const Options& options) {
+  refuse_if(
+      stated_design(options) == Design::kStratified && options.strata.empty() &&
+          options.stratum_field.empty(),
+      "a stratified sample keeps the strata that it was drawn in, whichever map it is compared with. With "
+      "several maps, say which they were: --strata with that map, or --stratum-field and --strata-sizes.");
+}
+
 bool needs_mapped_areas(const Options& options, std::optional<Design> design) {
   if (!design || !options.strata_sizes.empty()) return false;
   return design != Design::kPriors || priors_from(options) == PriorsFrom::kMap;

@@ -18,6 +18,10 @@ std::optional<Design> stated_design(const Options& options);
 /// Throws UsageError where options contradict each other or lack a partner. Touches no file.
 void check_options(const Options& options, Source source);
 
+/// For several maps against one reference. Throws UsageError where each map would be taken for the strata, as
+/// at most one of them can be. Not to be called for a reference that `has_strata()`.
+void require_shared_strata(const Options& options);
+
 /// Whether the design needs the area of each class of the map.
 bool needs_mapped_areas(const Options& options, std::optional<Design> design);
 

@@ -21,6 +21,8 @@ class Reference {
  public:
   virtual ~Reference() = default;
   virtual Comparison compare(const Raster& map, const Execution& execution) = 0;
+  /// Whether its units have strata that do not depend on the map.
+  [[nodiscard]] virtual bool has_strata() const { return false; }
 };
 
 /// `maps` is how many maps it will be compared with.

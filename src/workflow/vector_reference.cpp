@@ -114,6 +114,8 @@ class VectorReference final : public Reference {
     return {std::move(evidence), design_};
   }
 
+  [[nodiscard]] bool has_strata() const override { return base_.stratum_labels.size() > 0; }
+
  private:
   void check_geometry() const {
     const auto has = [&](Subject::Kind kind) {

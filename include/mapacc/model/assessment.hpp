@@ -25,17 +25,17 @@ struct Provenance {
 
 /// Why a feature gave no unit.
 enum class Exclusion {
-  kFiltered,      ///< Dropped by --where.
-  kUnlabelled,    ///< No reference class.
-  kNoGeometry,    ///< Missing or empty, or a polygon without area.
-  kLine,          ///< Neither a point nor a polygon.
-  kOutsideMap,    ///< Off the map, or not transformable to its CRS.
-  kMapNodata,     ///< Only on pixels without a class; in a table, no map class.
-  kOutsideAoi,    ///< Outside --aoi.
-  kIgnored,       ///< In an ignored class, on either side.
-  kConflict,      ///< All its pixels also lie under a polygon of another class.
-  kNoPixel,       ///< Too small to hold a pixel, in a census or under --pixels inside.
-  kNoStratum,     ///< Outside the strata.
+  kFiltered,    ///< Dropped by --where.
+  kUnlabelled,  ///< No reference class.
+  kNoGeometry,  ///< Missing or empty, or a polygon without area.
+  kLine,        ///< Neither a point nor a polygon.
+  kOutsideMap,  ///< Off the map, or not transformable to its CRS.
+  kMapNodata,   ///< Only on pixels without a class; in a table, no map class.
+  kOutsideAoi,  ///< Outside --aoi.
+  kIgnored,     ///< In an ignored class, on either side.
+  kConflict,    ///< All its pixels also lie under a polygon of another class.
+  kNoPixel,     ///< Too small to hold a pixel, in a census or under --pixels inside.
+  kNoStratum,   ///< Outside the strata.
 };
 
 /// What the error matrix counts.
@@ -55,6 +55,15 @@ struct ReferenceAccount {
   std::uint64_t duplicate_points = 0;  ///< Points that repeat the position of another.
 };
 
+/// How one figure fared at a gate of --require.
+struct GateVerdict {
+  std::string gate;        ///< As it was given.
+  std::string class_name;  ///< Empty for an overall figure.
+  double value = kUndefined;
+  bool met = false;
+  std::string reason;  ///< Why the value is undefined, where it is.
+};
+
 /// How accurate a map is: what was counted, and what follows for the whole map.
 struct Assessment {
   std::vector<ClassInfo> classes;
@@ -63,6 +72,7 @@ struct Assessment {
   Accuracy sample;
   std::optional<MapAccuracy> map;  ///< None without a design.
   FigureOptions figure_options;
+  std::vector<GateVerdict> gates;
   Warnings warnings;
   Provenance provenance;
 };

@@ -28,7 +28,7 @@ struct Options {
   std::string map_field;
   std::string x_field, y_field, reference_crs;
   std::string encoding;
-  std::optional<int> band, reference_band;  ///< From 1.
+  std::optional<int> band, reference_band;   ///< From 1.
   std::string map_nodata, reference_nodata;  ///< A number, or "none".
   std::string aoi;
 
@@ -52,6 +52,7 @@ struct Options {
   FigureOptions figures;
   std::optional<Axis> rows;  ///< What the rows of a matrix file are, where the file does not say.
   std::optional<AreaUnit> area_unit;
+  std::vector<std::string> require;  ///< Each a gate, as "kappa>=0.7", or several with commas between.
 };
 
 /// How to run. Nothing here changes a result.
