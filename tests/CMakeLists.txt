@@ -25,3 +25,4 @@ mapacc_layer_tests(app)
 include(cli/Pytest.cmake)
 
 add_subdirectory(coverage)
+add_subdirectory(bench)

@@ -16,6 +16,9 @@ enum class Claim : std::uint32_t {
 struct Claimant {
   std::uint32_t shape : 30;
   Claim claim : 2;
+
+  Claimant() = default;
+  Claimant(std::uint32_t index, Claim its_claim) : shape(index), claim(its_claim) {}
   bool operator==(const Claimant&) const = default;
 };
 

@@ -1,0 +1,133 @@
+#include "grid/counter.hpp"
+
+#include <map>
+#include <random>
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+namespace mapacc {
+namespace {
+
+using Values = std::vector<std::uint64_t>;
+using Sums = std::map<Values, std::pair<std::uint64_t, std::uint64_t>>;
+
+/// Planes of runs, speckle or noise, whose values use all their bytes.
+class RandomPlanes {
+ public:
+  RandomPlanes(std::mt19937_64& random, const Window& window) : window_(window) {
+    const int spare = static_cast<int>(random() % 2 * 7);
+    const std::uint64_t change = std::array{1, 3, 40, 5000}[random() % 4];
+    const std::uint64_t classes = std::array{2, 10, 250}[random() % 3];
+    for (std::size_t count = 1 + random() % 3; bytes.size() < count;)
+      bytes.push_back(std::size_t{1} << (random() % 4));
+    buffers_.reserve(bytes.size());
+    for (const std::size_t size : bytes) {
+      PlaneBuffer& buffer = buffers_.emplace_back(size);
+      buffer.cover({window.left, window.top, window.right + spare, window.bottom});
+      const std::size_t shift = 8 * (random() % size);
+      std::uint64_t value = 0;
+      for (int y = window.top; y < window.bottom; ++y) {
+        for (int x = window.left; x < window.right + spare; ++x) {
+          if (random() % change == 0) value = (random() % classes) << shift;
+          std::memcpy(buffer.at(x, y), &value, size);
+        }
+      }
+      planes.push_back(buffer.plane(window));
+    }
+  }
+
+  /// Plain counting, a pixel at a time.
+  void add(const Span& span, const PixelWeights& weights, Sums& sums) const {
+    for (int x = span.begin; x < span.end; ++x) {
+      Values values(planes.size());
+      for (std::size_t i = 0; i < planes.size(); ++i) {
+        std::memcpy(&values[i], planes[i].at(x - window_.left, span.row - window_.top), bytes[i]);
+      }
+      std::array<std::uint64_t, 2> weight{};
+      if (!weights.uniform()) weights.running_sums(x, span.row, weight);
+      ++sums[values].first;
+      sums[values].second += weight[1];
+    }
+  }
+
+  std::vector<std::size_t> bytes;
+  std::vector<Plane> planes;
+
+ private:
+  Window window_;
+  std::vector<PlaneBuffer> buffers_;
+};
+
+PixelWeights random_weights(std::mt19937_64& random, const Grid& grid) {
+  constexpr int kStep = 16;
+  std::vector<double> areas(static_cast<std::size_t>(lattice_nodes(grid.width, kStep)) *
+                                lattice_nodes(grid.height, kStep) +
+                            grid.height);
+  for (double& area : areas) area = 1.0 + static_cast<double>(random() % 100);
+  const std::uint64_t kind = random() % 4;
+  if (kind == 0) return PixelWeights::by_row(grid, std::span(areas).first(grid.height));
+  return kind == 1 ? PixelWeights::by_lattice(grid, kStep, areas) : PixelWeights();
+}
+
+void check_against_plain_counting(std::mt19937_64& random) {
+  const int width = 1 + static_cast<int>(random() % (random() % 4 == 0 ? 5000 : 200));
+  const Window window{5, 3, 5 + width, 4 + static_cast<int>(random() % (6000 / width))};
+  const RandomPlanes made(random, window);
+  const PixelWeights weights = random_weights(random, {window.right, window.bottom});
+  std::vector<Values> combinations;
+  Counter counter(made.bytes, [&](std::span<const std::uint64_t> values) {
+    combinations.emplace_back(values.begin(), values.end());
+  });
+
+  Sums expected;
+  for (int row = window.top; row < window.bottom; ++row)
+    made.add({row, window.left, window.right, {}}, weights, expected);
+  std::vector<Amount> totals;
+  counter.count_all(made.planes, window, weights, totals);
+  Sums found;
+  for (std::size_t id = 0; id < totals.size(); ++id)
+    found[combinations.at(id)] = {totals[id].pixels, totals[id].weight};
+  ASSERT_TRUE(found == expected);
+
+  std::vector<Span> spans;
+  std::map<std::uint32_t, Sums> expected_by_shape;
+  for (std::uint32_t i = 0; i < 12; ++i) {
+    const int begin = window.left + static_cast<int>(random() % width);
+    spans.push_back({window.top + static_cast<int>(random() % window.height()),
+                     begin,
+                     begin + 1 + static_cast<int>(random() % (window.right - begin)),
+                     {i / 3, Claim::kOwn}});
+    made.add(spans.back(), weights, expected_by_shape[i / 3]);
+  }
+  std::vector<Tally> tallies;
+  counter.count_spans(made.planes, window, spans, weights, tallies);
+  std::map<std::uint32_t, Sums> found_by_shape;
+  for (const Tally& tally : tallies) {
+    found_by_shape[tally.by.shape][combinations.at(tally.combination)] = {tally.amount.pixels,
+                                                                          tally.amount.weight};
+  }
+  ASSERT_TRUE(found_by_shape == expected_by_shape);
+}
+
+TEST(Counter, EveryInstructionSetAgreesWithPlainCounting) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    std::mt19937_64 random(8);
+    for (int trial = 0; trial < 40; ++trial)
+      ASSERT_NO_FATAL_FAILURE(check_against_plain_counting(random)) << trial;
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(PixelWeights, InterpolateBetweenNodes) {
+  // Nodes at columns and rows 0, 4 and 8 of the plane 10 + x + 2y.
+  const PixelWeights weights = PixelWeights::by_lattice({8, 8}, 4, {10, 14, 18, 18, 22, 26, 26, 30, 34});
+  std::array<std::uint64_t, 6> sums{};
+  weights.running_sums(2, 5, sums);
+  EXPECT_NEAR(weights.square_metres(sums[5]), 22 + 23 + 24 + 25 + 26, 1e-9);
+}
+
+}  // namespace
+}  // namespace mapacc

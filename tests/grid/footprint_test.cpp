@@ -1,0 +1,143 @@
+#include "grid/footprint.hpp"
+
+#include <map>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "drawing.hpp"
+#include "grid/longitudes.hpp"
+#include "mapacc/model/error.hpp"
+
+namespace mapacc::test {
+namespace {
+
+struct Claims {
+  std::map<std::pair<std::uint32_t, Claim>, std::vector<int>> pixels;
+  std::set<Link> links;
+};
+
+Claims claims_of(const Footprint& footprint, const Grid& grid, const Tiling& tiling) {
+  Claims claims;
+  Footprint::Cursor cursor(footprint);
+  for (std::size_t region = 0; region < tiling.regions.size(); ++region) {
+    const RegionSpans& spans = cursor.spans(region);
+    claims.links.insert(spans.links.begin(), spans.links.end());
+    const Cells tiles = tiling.tiles(region);
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+      for (const Span& span : spans.tiles[tile]) {
+        EXPECT_TRUE(tiles[tile].holds({span.begin, span.row, span.end, span.row + 1}));
+        // Which of the polygons counts a conflict is left open.
+        const Claim claim = span.by.claim == Claim::kConflictAgain ? Claim::kConflict : span.by.claim;
+        paint({&span, 1}, grid, claims.pixels[{span.by.shape + 0U, claim}]);
+        if (span.by.claim == Claim::kConflict) paint({&span, 1}, grid, claims.pixels[{999, claim}]);
+      }
+    }
+  }
+  return claims;
+}
+
+Claims claims_pixel_by_pixel(const Shapes& shapes, const Grid& grid, const FootprintRules& rules) {
+  std::vector<std::vector<std::uint32_t>> over(grid.window().pixels());
+  for (std::uint32_t i = 0; i < shapes.size(); ++i) {
+    Shapes one;
+    one.add_rings(shapes[i]);
+    one.end_shape();
+    const std::vector<int> pixels = filled(one, grid);
+    for (std::size_t p = 0; p < pixels.size(); ++p) {
+      if (pixels[p] != 0) over[p].push_back(i);
+    }
+  }
+  Claims claims;
+  for (std::size_t p = 0; p < over.size(); ++p) {
+    if (over[p].empty()) continue;
+    const auto mark = [&](std::uint32_t shape, Claim claim) {
+      claims.pixels[{shape, claim}].resize(over.size());
+      claims.pixels[{shape, claim}][p] = 1;
+    };
+    const std::uint32_t owner =
+        std::ranges::min(over[p], {}, [&](std::uint32_t i) { return rules.ranks[i]; });
+    const bool conflict =
+        std::ranges::any_of(over[p], [&](std::uint32_t i) { return rules.groups[i] != rules.groups[owner]; });
+    if (conflict) mark(999, Claim::kConflict);
+    for (const std::uint32_t shape : over[p]) {
+      mark(shape, conflict ? Claim::kConflict : shape == owner ? Claim::kOwn : Claim::kShared);
+      if (!conflict && shape != owner) claims.links.insert({owner, shape});
+    }
+  }
+  return claims;
+}
+
+TEST(Footprint, ResolvesOverlapsAsPixelByPixel) {
+  std::mt19937 random(7);
+  const Grid grid{90, 300};
+  for (int trial = 0; trial < 6; ++trial) {
+    Shapes shapes;
+    FootprintRules rules;
+    for (std::uint32_t i = 0; i < 14; ++i) {
+      add_shape(shapes, {{star(random, grid, {uniform(random, 0, 90), uniform(random, 150, 300)}, 10, 35)}});
+      rules.groups.push_back(random() % 2);
+      rules.ranks.push_back(i * 5 % 14);
+    }
+    const Claims expected = claims_pixel_by_pixel(shapes, grid, rules);
+    ASSERT_FALSE(expected.links.empty());
+    const Tiling tiling(grid.window(), 16 << (trial % 4), 16);
+    Footprint footprint(std::move(shapes), grid, tiling, rules, 2);
+    if (trial % 2 == 0) footprint.keep_spans(1 << 20, 2);
+    const Claims found = claims_of(footprint, grid, tiling);
+    EXPECT_TRUE(found.pixels == expected.pixels) << "trial " << trial;
+    EXPECT_TRUE(found.links == expected.links) << "trial " << trial;
+  }
+}
+
+TEST(Footprint, PlacesEachKindOfShape) {
+  const Grid grid{10, 10};
+  Shapes shapes;
+  add_shape(shapes, {{{{3, 4}}}});
+  add_shape(shapes, {{{{10, 4}}}});
+  add_shape(shapes, {{rectangle(1, 1, 2, 2)}});
+  add_shape(shapes, {{rectangle(5.6, 5.6, 5.9, 5.9)}});
+  add_shape(shapes, {{{{1, 8}, {2, 8}, {3, 8}}}});
+  add_shape(shapes, {{rectangle(9.7, 1, 14, 3)}});  // Its centres all lie beyond the grid: it is not small.
+  const Tiling tiling(grid.window(), 10, 1);
+  const Footprint footprint(std::move(shapes), grid, tiling, {.small_polygons_as_points = true}, 1);
+  using enum Placement;
+  EXPECT_EQ(footprint.placements(),
+            (std::vector{kPoint, kOffGrid, kPolygon, kSmallPolygon, kNoArea, kPolygon}));
+  const Claims claims = claims_of(footprint, grid, tiling);
+  EXPECT_EQ(claims.pixels.size(), 3U);
+  EXPECT_EQ(claims.pixels.at({0, Claim::kOwn})[4 * 10 + 3], 1);  // A corner falls right and below.
+  EXPECT_EQ(claims.pixels.at({3, Claim::kOwn})[5 * 10 + 5], 1);
+}
+
+TEST(Footprint, RefusesEndlessOverlaps) {
+  const Grid grid{2048, 256};
+  Shapes shapes;
+  for (int i = 0; i < 300; ++i) add_shape(shapes, {{rectangle(0, 0, 2048, 256)}});
+  const std::vector<std::uint32_t> zeros(300);
+  const Footprint footprint(std::move(shapes), grid, Tiling(grid.window(), 2048, 256),
+                            {.groups = zeros, .ranks = zeros}, 1);
+  EXPECT_THROW(Footprint::Cursor(footprint).spans(0), Error);
+}
+
+TEST(Longitudes, WrapOntoTheGrid) {
+  const auto columns = [](const Outline& ring, double west) {
+    const Grid grid{360, 1, {west, 1, 0, 1, 0, -1}};
+    Shapes shapes;
+    add_shape(shapes, {{ring}});
+    const std::vector<int> pixels = filled(wrap_longitudes(std::move(shapes), grid.extent()), grid);
+    std::vector<int> taken;
+    for (int x = 0; x < 360; ++x) {
+      if (pixels[x] != 0) taken.push_back(x);
+    }
+    return taken;
+  };
+  EXPECT_EQ(columns(rectangle(-2, 0, 1, 1), 0), (std::vector{0, 358, 359}));
+  EXPECT_EQ(columns(rectangle(179, 0, -178, 1), -180), (std::vector{0, 1, 359}));
+  EXPECT_EQ(columns(rectangle(179, 0, -178, 1), 0), (std::vector{179, 180, 181}));
+  EXPECT_EQ(columns(rectangle(-180, 0, 180, 1), 0).size(), 360U);
+  EXPECT_EQ(columns(rectangle(-170, -60, 170, 60), -180).size(), 340U);
+}
+
+}  // namespace
+}  // namespace mapacc::test
