@@ -12,12 +12,20 @@
 
 namespace mapacc::cli {
 
+class Outputs;
+
 /// What a command is asked to do.
 struct Request {
   std::vector<std::string> operands;
   Options options;
   /// The values of the options that are not members of Options, by name. A flag has one empty value.
   std::map<std::string_view, std::vector<std::string>> extra;
+  Outputs* outputs = nullptr;  ///< For a command that writes as it goes.
+
+  /// The value of one of those; empty where it was not given.
+  [[nodiscard]] std::string value(std::string_view name) const {
+    return extra.contains(name) ? extra.at(name)[0] : "";
+  }
 };
 
 /// An input file that is given by position.
@@ -53,6 +61,7 @@ std::vector<const OptionInfo*> options_of(const Command& command);
 
 Command areas_command();
 Command assess_command();
+Command batch_command();
 Command labels_command();
 Command matrix_command();
 

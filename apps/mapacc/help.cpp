@@ -63,7 +63,7 @@ std::string general_help() {
   text += "\nExample:\n" + example_entry(commands().front(), commands().front().examples.front());
   return text + help_paragraph(
                     "'mapacc help COMMAND' shows a command's options, and 'mapacc --version' the version. "
-                    "Exit status: 0 done, 1 bad data or I/O, 2 bad usage.");
+                    "Exit status: 0 done, 1 bad data or I/O, 2 bad usage, 3 a gate missed.");
 }
 
 std::string command_help(const Command& command) {

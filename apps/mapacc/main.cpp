@@ -16,7 +16,7 @@
 namespace mapacc::cli {
 namespace {
 
-enum ExitStatus { kDone = 0, kBadData = 1, kBadUsage = 2 };
+enum ExitStatus { kDone = 0, kBadData = 1, kBadUsage = 2, kGateMissed = 3 };
 
 /// Messages quote users' files, so each of their lines is made safe for a terminal.
 void print_message(std::string_view kind, std::string_view message) {
@@ -33,35 +33,44 @@ Progress::Style progress_style(const Invocation& invocation) {
   return !invocation.quiet && stderr_is_terminal() ? Progress::Style::kBar : Progress::Style::kNone;
 }
 
-Report do_work(const Invocation& invocation) {
+Report do_work(const Invocation& invocation, Outputs& outputs) {
   Progress progress(progress_style(invocation));
   const auto show = [&](double share) {
     progress.show(share);
     return true;
   };
-  Report report = invocation.command->run(invocation.request, {invocation.threads, show});
+  Request request = invocation.request;
+  request.outputs = &outputs;
+  Report report = invocation.command->run(request, {invocation.threads, show});
   progress.show(1);
   return report;
 }
 
-void run_command(const Invocation& invocation) {
+ExitStatus run_command(const Invocation& invocation) {
   watch_for_interrupts();
   Outputs outputs(invocation);
-  const Report report = do_work(invocation);
+  const Report report = do_work(invocation, outputs);
   outputs.write(report);
-  if (invocation.quiet) return;
-  for (const Warning& warning : report.warnings) print_message("warning", warning.message);
+  if (!invocation.quiet) {
+    for (const Warning& warning : report.warnings) print_message("warning", warning.message);
+  }
+  for (const std::string& miss : report.misses) print_message("gate missed", miss);
+  for (const std::string& failure : report.failures) print_message("error", failure);
+  if (!report.failures.empty()) return kBadData;
+  return report.misses.empty() ? kDone : kGateMissed;
 }
 
-void dispatch(const Invocation& invocation) {
+ExitStatus dispatch(const Invocation& invocation) {
   switch (invocation.action) {
     case Action::kRun:
       return run_command(invocation);
     case Action::kHelp:
-      return write_stdout(invocation.command != nullptr ? command_help(*invocation.command) : general_help());
+      write_stdout(invocation.command != nullptr ? command_help(*invocation.command) : general_help());
+      break;
     case Action::kVersion:
-      return write_stdout(fmt::format("mapacc {}\n", version()));
+      write_stdout(fmt::format("mapacc {}\n", version()));
   }
+  return kDone;
 }
 
 std::string help_hint(const std::string& first_word) {
@@ -75,8 +84,7 @@ ExitStatus run(const std::vector<std::string>& arguments) {
     return kBadUsage;
   }
   try {
-    dispatch(parse(arguments));
-    return kDone;
+    return dispatch(parse(arguments));
   } catch (const PipeClosed&) {
     end_by_closed_pipe();
   } catch (const UsageError& error) {

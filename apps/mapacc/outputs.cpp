@@ -1,11 +1,13 @@
 #include "outputs.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "interrupt.hpp"
+#include "io/input_files.hpp"
 #include "system.hpp"
 
 namespace mapacc::cli {
@@ -13,17 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path path_from_utf8(const std::string& text) {
-  return std::u8string(text.begin(), text.end());
-}
-
 void check_distinct(const std::vector<Destination>& destinations) {
   std::set<fs::path> seen;
   for (const Destination& destination : destinations) {
     std::error_code error;  // OutputFile explains what is wrong with such a path.
     const fs::path path = destination.path.empty()
                               ? fs::path()
-                              : fs::weakly_canonical(fs::absolute(path_from_utf8(destination.path)), error);
+                              : fs::weakly_canonical(fs::absolute(native_path(destination.path)), error);
     if (error || seen.insert(path).second) continue;
     throw UsageError(fmt::format("-o names {} twice. Give each output a name of its own.",
                                  path.empty() ? "standard output" : destination.path));
@@ -40,6 +38,31 @@ Outputs::Outputs(const Invocation& invocation) : invocation_(invocation) {
   }
 }
 
+void Outputs::protect(std::span<const std::string> inputs) const {
+  for (const OutputFile& file : files_) const OutputFile checked(file.path(), invocation_.overwrite, inputs);
+}
+
+bool Outputs::wants(std::string_view format) const {
+  return std::ranges::any_of(invocation_.destinations, [&](const Destination& destination) {
+    return destination.format->name == format;
+  });
+}
+
+void Outputs::add_to(OutputFile& file, std::string_view text) {
+  if (begun_.insert(&file).second)
+    remove_on_interrupt([&] { return native_path(file.temporary_path()).parent_path(); });
+  file.write(text, true);
+}
+
+void Outputs::append(std::string_view format, std::string_view text) {
+  auto file = files_.begin();
+  for (const Destination& destination : invocation_.destinations) {
+    const bool printed = destination.path.empty();
+    if (destination.format->name == format) printed ? write_stdout(text) : add_to(*file, text);
+    if (!printed) ++file;
+  }
+}
+
 void Outputs::write(const Report& report) {
   ReportOptions options{.all = invocation_.all,
                         .rows = invocation_.request.options.rows.value_or(Axis::kMap)};
@@ -53,8 +76,7 @@ void Outputs::write(const Report& report) {
       printed = std::move(content);
       continue;
     }
-    remove_on_interrupt([&] { return path_from_utf8(file->temporary_path()).parent_path(); });
-    (file++)->write(content);
+    add_to(*file++, content);
   }
   // Streams go first: they may block or fail, and cannot be taken back.
   write_stdout(printed);

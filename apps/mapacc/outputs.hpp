@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "mapacc/workflow/output_file.hpp"
@@ -13,11 +14,21 @@ class Outputs {
   /// Throws, before any work is done, if one of them cannot or must not be written.
   explicit Outputs(const Invocation& invocation);
 
+  /// The same check against inputs that the command line did not name.
+  void protect(std::span<const std::string> inputs) const;
+
+  [[nodiscard]] bool wants(std::string_view format) const;
+  /// Sends text ahead to the outputs in that format. What write() renders follows it.
+  void append(std::string_view format, std::string_view text);
+
   void write(const Report& report);
 
  private:
+  void add_to(OutputFile& file, std::string_view text);
+
   const Invocation& invocation_;
   std::vector<OutputFile> files_;  ///< One for each destination that has a path.
+  std::set<const OutputFile*> begun_;
 };
 
 }  // namespace mapacc::cli

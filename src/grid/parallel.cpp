@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <map>
 #include <mutex>
 
 #include <tbb/info.h>
@@ -44,6 +46,34 @@ void run_tasks(std::size_t tasks, int workers, const std::function<void(int, std
                     tbb::simple_partitioner());
   next.load();
   if (failure) std::rethrow_exception(failure);
+}
+
+void run_tasks_in_order(std::size_t tasks, int workers,
+                        const std::function<std::function<void()>(std::size_t)>& work) {
+  const std::size_t most_ahead = std::size_t{8} * workers;
+  std::mutex mutex;
+  std::condition_variable advanced;
+  std::map<std::size_t, std::function<void()>> waiting;
+  std::size_t next = 0;
+  bool failed = false;
+  run_tasks(tasks, workers, [&](int, std::size_t task) {
+    std::unique_lock lock(mutex);
+    advanced.wait(lock, [&] { return failed || task < next + most_ahead; });
+    if (failed) return;
+    try {
+      lock.unlock();
+      std::function<void()> last_step = work(task);
+      lock.lock();
+      waiting.emplace(task, std::move(last_step));
+      for (; !failed && waiting.contains(next); ++next) waiting.extract(next).mapped()();
+      advanced.notify_all();
+    } catch (...) {
+      if (!lock) lock.lock();
+      failed = true;
+      advanced.notify_all();
+      throw;
+    }
+  });
 }
 
 void run_in_pieces(std::size_t count, int workers,

@@ -12,21 +12,12 @@
 #include <fmt/format.h>
 
 #include "io/gdal.hpp"
-#include "io/words.hpp"
+#include "io/input_files.hpp"
 
 namespace mapacc {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native_path(const std::string& utf8) {
-  return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string utf8_path(const fs::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
 
 /// A link that leads nowhere is there too.
 bool is_there(const fs::path& path) {
@@ -46,66 +37,10 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
                   path, reason.message()));
 }
 
-/// A device, a pipe or an open descriptor, which is written to and never replaced.
-bool is_stream(fs::path path) {
-  std::error_code ignored;
-  if (fs::is_other(fs::status(path, ignored))) return true;
-  // /dev/stdout leads through a folder of descriptors, to a regular file where the shell redirects it.
-  for (int links = 0; links < 40; ++links) {
-    const fs::path folder = fs::weakly_canonical(fs::absolute(path, ignored).parent_path(), ignored);
-    if (folder == "/dev/fd" || (utf8_path(folder).starts_with("/proc/") && folder.filename() == "fd"))
-      return true;
-    if (!fs::is_symlink(path, ignored)) break;
-    path = folder / fs::read_symlink(path, ignored);
-  }
-  return false;
-}
-
-/// The file itself first, then those that a reader would take to be part of it.
-std::vector<fs::path> with_sidecars(const fs::path& path) {
-  std::vector<fs::path> files{path};
-  for (const char* suffix : {".aux.xml", ".ovr", ".msk", ".vat.dbf", "-wal", "-shm", "-journal"}) {
-    files.push_back(fs::path(path) += suffix);
-  }
-  if (extension_of(utf8_path(path)) != "shp") return files;
-  for (const char* extension : {"shp", "shx", "dbf", "prj", "cpg", "qpj", "qix", "sbn", "sbx", "shp.xml",
-                                "SHP", "SHX", "DBF", "PRJ", "CPG"}) {
-    if (const auto part = fs::path(path).replace_extension(extension); part != path) files.push_back(part);
-  }
-  return files;
-}
-
-/// Adds the files that reading `input` touches, through archives and VRTs within VRTs.
-void add_files_of(const std::string& input, std::set<fs::path>& files) {
-  if (input.starts_with("/vsi")) {
-    std::string inner = input.substr(input.find('/', 1) + 1);
-    std::erase_if(inner, [](char c) { return c == '{' || c == '}'; });
-    if (inner.starts_with("vsi")) inner.insert(0, "/");
-    if (inner.starts_with("/vsi") && inner != input) add_files_of(inner, files);
-    for (fs::path archive = native_path(inner); archive.has_relative_path();
-         archive = archive.parent_path()) {
-      files.insert(archive);
-    }
-    return;
-  }
-  const fs::path path = native_path(input);
-  if (!files.insert(path).second || is_stream(path)) return;  // Opening a pipe would use it up.
-  const GDALDatasetUniquePtr dataset = try_open(input, GDAL_OF_RASTER | GDAL_OF_VECTOR);
-  const CPLStringList parts(dataset ? dataset->GetFileList() : nullptr);
-  for (int i = 0; i < parts.size(); ++i) {
-    const std::string part = parts[i];
-    if (extension_of(part) == "vrt" || part.starts_with("/vsi")) add_files_of(part, files);
-    files.insert(native_path(part));
-  }
-  for (const fs::path& sidecar : with_sidecars(path)) files.insert(sidecar);
-  files.insert({fs::path(path).replace_extension("qml"), fs::path(path) += ".qml"});
-}
-
 void check_not_input(const fs::path& file, std::span<const std::string> inputs) {
   const GdalScope gdal;
   for (const std::string& input : inputs) {
-    std::set<fs::path> parts;
-    if (!input.empty()) add_files_of(input, parts);
+    const std::set<fs::path> parts = input.empty() ? std::set<fs::path>() : files_of(input);
     if (std::ranges::any_of(parts, [&](const fs::path& part) { return is_same_file(part, file); })) {
       throw Error(
           fmt::format("{}: is the input {} or a part of it, and is never replaced. Choose another output.",
@@ -206,9 +141,9 @@ std::string OutputFile::temporary_path() {
   return utf8_path(native_path(folder_) / target.filename());
 }
 
-void OutputFile::write(std::string_view content) {
+void OutputFile::write(std::string_view content, bool append) {
   try {
-    put(native_path(temporary_path()), std::ios::trunc, content, path_);
+    put(native_path(temporary_path()), append ? std::ios::app : std::ios::trunc, content, path_);
   } catch (const Error&) {
     discard();  // So that half a file cannot be committed.
     throw;

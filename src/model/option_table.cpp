@@ -203,6 +203,11 @@ std::vector<OptionSpec> declare_options() {
       choice_option(
           {"area-unit", "UNIT", kFigures, "Unit of areas. Default: ha."}, &Options::area_unit,
           {AreaUnit::kHectare, AreaUnit::kSquareKilometre, AreaUnit::kSquareMetre, AreaUnit::kAcre}),
+      list_option(
+          {"require", "GATE", kFigures,
+           "Exit with 3 unless a figure is good enough: 'overall_accuracy>=0.85', 'kappa.low>0.7', "
+           "'f1[Forest]>=80%', 'recall[*]>=0.7'. Without a design, start with 'sample.'. Can be repeated."},
+          &Options::require),
   };
 }
 

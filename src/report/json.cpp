@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "mapacc/model/names.hpp"
+#include "mapacc/report/batch.hpp"
 #include "report/json_writer.hpp"
 
 namespace mapacc {
@@ -124,6 +125,14 @@ void write_result(JsonWriter& out, const Assessment& result) {
   out.add("confidence", result.figure_options.confidence);
   out.add("interval", name_of(result.figure_options.interval));
   out.add("beta", result.figure_options.beta);
+  out.begin_array("gates");
+  for (const GateVerdict& verdict : result.gates) {
+    out.add({}, {{"gate", verdict.gate},
+                 {"class", text_or_null(verdict.class_name)},
+                 {"value", verdict.value},
+                 {"met", verdict.met}});
+  }
+  out.end();
 }
 
 void write_result(JsonWriter& out, const MappedAreas& result) {
@@ -148,6 +157,37 @@ std::string result_json(const auto& result) {
 
 std::string to_json(const Assessment& result) {
   return result_json(result);
+}
+
+std::string to_json(const MapResult& result) {
+  JsonWriter out;
+  out.add("schema", kJsonSchema);
+  out.add("input", result.input);
+  out.add("name", result.name);
+  if (result.assessment) {
+    write_result(out, *result.assessment);
+    write_closing(out, result.assessment->warnings, result.assessment->provenance);
+  } else {
+    out.add("error", result.error);
+  }
+  return out.finish();
+}
+
+std::string batch_json_piece(std::string_view map_json, bool first) {
+  std::string text = first ? "{\n  \"results\": [" : ",";
+  for (std::size_t begin = 0, end = 0; begin < map_json.size(); begin = end + 1) {
+    end = std::min(map_json.find('\n', begin), map_json.size());
+    text.append("\n    ").append(map_json.substr(begin, end - begin));
+  }
+  return text;
+}
+
+std::string batch_json_end(const BatchSummary& summary) {
+  JsonWriter out;
+  out.add("schema", kJsonSchema);
+  out.add("resumed", summary.resumed);
+  write_closing(out, summary.warnings, summary.provenance);
+  return "\n  ]," + out.finish().substr(1);
 }
 
 std::string to_json(const MappedAreas& result) {

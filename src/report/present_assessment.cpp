@@ -63,10 +63,7 @@ doc::Number figure_cell(const FigureField<Owner>& field, const std::type_identit
 }
 
 doc::Table table_with_limits(const Assessment& result, std::string row_heading) {
-  const FigureOptions& options = result.figure_options;
-  return {.row_heading = std::move(row_heading),
-          .limits_title = fmt::format("{:.10g}% {}limits", 100 * options.confidence,
-                                      options.interval == IntervalMethod::kWald ? "Wald " : "")};
+  return {.row_heading = std::move(row_heading), .limits_title = limits_title(result.figure_options)};
 }
 
 doc::Table overall_table(const Assessment& result, bool with_errors, auto wanted) {
@@ -93,10 +90,7 @@ doc::Section answer_section(const Assessment& result) {
   const auto is_headline = [](const FigureField<Accuracy>& field) {
     return field.figure == &Accuracy::overall_accuracy || field.figure == &Accuracy::kappa;
   };
-  const std::string_view note =
-      result.map ? design_sentence(*result.map)
-                 : "These figures describe the sample, not the map. For the map's accuracy, say how the "
-                   "reference was chosen: --priors (class by class) or --design (at random).";
+  const std::string_view note = result.map ? design_sentence(*result.map) : kSampleOnlyNote;
   return {"", {overall_table(result, false, is_headline), doc::Paragraph{std::string(note)}}};
 }
 
@@ -191,6 +185,7 @@ doc::Document present(const Assessment& result, const ReportOptions& options) {
   doc::Document document{"Accuracy of " + subject_of(result.provenance)};
   auto& sections = document.sections;
   sections.push_back(answer_section(result));
+  if (!result.gates.empty()) sections.push_back(gates_section(result.gates));
   sections.push_back(counts_section(result, options));
   sections.push_back(class_section(result, options));
   if (const auto& map = result.map) {

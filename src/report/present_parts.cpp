@@ -68,6 +68,11 @@ std::string subject_of(const Provenance& provenance) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
+std::string limits_title(const FigureOptions& options) {
+  return fmt::format("{:.10g}% {}limits", 100 * options.confidence,
+                     options.interval == IntervalMethod::kWald ? "Wald " : "");
+}
+
 doc::Section reference_section(const ReferenceAccount& account) {
   doc::Table fates{.columns = {{account.is_raster ? "Pixels" : "Features"}},
                    .rows = {count_row("Used", account.used)},

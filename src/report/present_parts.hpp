@@ -22,6 +22,16 @@ std::string area_unit_title(std::string_view unit);
 /// The file name of the first input, which is what the result is about.
 std::string subject_of(const Provenance& provenance);
 
+/// "95% limits".
+std::string limits_title(const FigureOptions& options);
+
+inline constexpr std::string_view kSampleOnlyNote =
+    "These figures describe the sample, not the map. For the map's accuracy, say how the reference was "
+    "chosen: "
+    "--priors (class by class) or --design (at random).";
+
+doc::Section gates_section(const std::vector<GateVerdict>& verdicts);
+
 /// What became of every feature.
 doc::Section reference_section(const ReferenceAccount& account);
 

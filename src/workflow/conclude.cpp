@@ -7,6 +7,7 @@
 
 #include "mapacc/model/names.hpp"
 #include "mapacc/stats/estimate.hpp"
+#include "model/gate.hpp"
 #include "model/text.hpp"
 #include "stats/few_units.hpp"
 #include "workflow/results.hpp"
@@ -137,6 +138,9 @@ ClassScheme scheme_for(const Evidence& evidence, const Options& options) {
 }
 
 Assessment conclude(const Evidence& evidence, const Options& options, std::optional<Design> design) {
+  // Whether a raster is a census shows only now, and may differ from map to map: that is a miss, not bad
+  // usage.
+  if (!evidence.account || !evidence.account->is_raster) require_design_for_gates(options, design);
   Assessment result;
   result.warnings = evidence.warnings;
   result.figure_options = options.figures;
@@ -184,6 +188,7 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
     warn_of_few_units(sample, result.warnings);
   }
   warn_of_undefined_kappa(result);
+  result.gates = judge_gates(result, options);
   return result;
 }
 

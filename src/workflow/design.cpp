@@ -4,6 +4,7 @@
 
 #include "mapacc/model/error.hpp"
 #include "mapacc/model/names.hpp"
+#include "model/gate.hpp"
 #include "model/text.hpp"
 
 namespace mapacc {
@@ -89,6 +90,8 @@ void check_options(const Options& options, Source source) {
             "--confidence must lie between 0 and 1.");
   refuse_if(!(options.figures.beta > 0), "--beta must be positive.");
   check_strata_options(options, source, design);
+  check_gates(options);
+  if (source == Source::kMatrix) require_design_for_gates(options, design);
 }
 
 void require_shared_strata(const Options& options) {

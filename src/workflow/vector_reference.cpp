@@ -6,6 +6,7 @@
 #include "grid/parallel.hpp"
 #include "io/ground_area.hpp"
 #include "io/records.hpp"
+#include "model/gate.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/observations.hpp"
 #include "workflow/outlines.hpp"
@@ -73,6 +74,7 @@ class VectorReference final : public Reference {
         base_(std::move(read.evidence)),
         shapes_(std::move(read.features), options, maps + (options.strata.empty() ? 0 : 1)) {
     check_geometry();
+    require_design_for_gates(options, design_);
     if (!options.background.empty()) base_.reference_labels.intern(kBackgroundLabel);
   }
 

@@ -13,7 +13,7 @@ Command matrix_command() {
       .operands = {{"FILE", "A CSV, TSV, XLSX or ODS table."}},
       .options = {"layer", "encoding", "legend", "recode-map", "recode-reference", "ignore", "priors",
                   "design", "strata-sizes", "recode-strata", "confidence", "interval", "beta", "rows",
-                  "area-unit"},
+                  "area-unit", "require"},
       .examples = {{"Reweight by the true share of each class", "matrix.csv --priors priors.csv"},
                    {"A sample stratified by map class, with the mapped areas",
                     "matrix.csv --design stratified --strata-sizes 1=900,2=100"},

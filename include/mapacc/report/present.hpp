@@ -20,4 +20,7 @@ struct ReportOptions {
 doc::Document present(const Assessment& result, const ReportOptions& options = {});
 doc::Document present(const MappedAreas& result, const ReportOptions& options = {});
 
+/// A sentence for each gate that was missed.
+std::vector<std::string> missed_gates(const Assessment& result);
+
 }  // namespace mapacc

@@ -27,8 +27,8 @@ class OutputFile {
   /// too.
   [[nodiscard]] std::string temporary_path();
 
-  /// Writes the whole content to the temporary path.
-  void write(std::string_view content);
+  /// Writes the whole content to the temporary path, or with `append` more of it.
+  void write(std::string_view content, bool append = false);
 
   void commit();
 

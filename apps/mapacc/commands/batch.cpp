@@ -1,0 +1,131 @@
+#include "mapacc/workflow/batch.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "command.hpp"
+#include "mapacc/report/batch.hpp"
+#include "outputs.hpp"
+#include "result_store.hpp"
+#include "workflow/results.hpp"
+
+namespace mapacc::cli {
+namespace {
+
+void check_batch_request(const Request& request) {
+  const auto refuse_if = [](bool wrong, const char* message) {
+    if (wrong) throw UsageError(message);
+  };
+  const bool manifest = request.extra.contains("manifest");
+  refuse_if(manifest && !request.operands.empty(),
+            "--manifest lists the maps, so none can be given beside it.");
+  refuse_if(!manifest && request.operands.empty(), "MAP is missing. Give the maps, or a --manifest of them.");
+  refuse_if(!manifest && !request.extra.contains("reference"),
+            "--reference is missing. It names the reference data that all maps are compared with.");
+  refuse_if(request.extra.contains("resume") && !request.extra.contains("output-dir"),
+            "--resume needs --output-dir, the folder with the earlier results.");
+}
+
+std::vector<BatchJob> jobs_of(const Request& request) {
+  const std::string reference = request.value("reference");
+  if (!request.extra.contains("manifest")) return batch_jobs(request.operands, reference, request.options);
+  std::vector<BatchJob> jobs = read_manifest(request.value("manifest"), reference, request.options);
+  std::set<std::string> inputs;
+  for (const BatchJob& job : jobs) {
+    inputs.insert(job.map);
+    for (std::string& input : other_inputs(job)) inputs.insert(std::move(input));
+  }
+  request.outputs->protect(std::vector(inputs.begin(), inputs.end()));
+  return jobs;
+}
+
+/// Writes each map's JSON and CSV as it comes, so that memory does not grow with their number.
+BatchSummary assess_jobs(const Request& request, std::span<const BatchJob> jobs, const Execution& execution) {
+  Outputs& outputs = *request.outputs;
+  std::optional<ResultStore> store;
+  if (request.extra.contains("output-dir")) {
+    store.emplace(request.value("output-dir"), jobs, request.extra.contains("resume"),
+                  request.extra.contains("overwrite"));
+  }
+  const bool json = outputs.wants("json");
+  BatchSummariser summariser;
+  std::size_t resumed_maps = 0;
+  const auto handle = [&](const BatchJob& job, const std::function<MapResult()>& assess_job) {
+    const auto make = [&] { return batch_entry(assess_job(), store || json, store || outputs.wants("csv")); };
+    bool resumed = false;
+    BatchEntry made = store ? store->fetch(job, make, resumed) : make();
+    return [&, first = &job == jobs.data(), resumed, entry = std::move(made)]() mutable {
+      if (json) outputs.append("json", batch_json_piece(entry.json, first));
+      if (first) outputs.append("csv", kCsvHeader);
+      outputs.append("csv", entry.csv);
+      resumed_maps += resumed ? 1 : 0;
+      summariser.add(std::move(entry));
+    };
+  };
+  run_batch(jobs, handle, execution);
+  BatchSummary summary = std::move(summariser).finish();
+  summary.resumed = resumed_maps;
+  return summary;
+}
+
+Report run_batch_command(const Request& request, const Execution& execution) {
+  check_batch_request(request);
+  const std::vector<BatchJob> jobs = jobs_of(request);
+  const auto summary = std::make_shared<BatchSummary>(assess_jobs(request, jobs, execution));
+
+  const FigureOptions& figures = jobs[0].options->figures;
+  const auto has_same_limits = [&](const BatchJob& job) {
+    return job.options->figures.confidence == figures.confidence &&
+           job.options->figures.interval == figures.interval;
+  };
+  if (std::ranges::all_of(jobs, has_same_limits)) summary->figure_options = figures;
+  NamedValues inputs;
+  for (const char* role : {"manifest", "reference"}) {
+    if (request.extra.contains(role)) inputs.emplace_back(role, request.value(role));
+  }
+  summary->provenance = provenance_of("batch", std::move(inputs), request.options);
+
+  Report report{.warnings = summary->warnings,
+                .json = [summary] { return batch_json_end(*summary); },
+                .document = [summary](const ReportOptions& options) { return present(*summary, options); },
+                .csv = [] { return std::string(); }};
+  for (const BatchLine& line : summary->lines) {
+    if (!line.error.empty()) report.failures.push_back(said_of(line.name, line.error));
+    for (const std::string& miss : line.misses) report.misses.push_back(said_of(line.name, miss));
+  }
+  return report;
+}
+
+}  // namespace
+
+Command batch_command() {
+  return {
+      .name = "batch",
+      .summary = "Many maps against one reference, or as a manifest lists them",
+      .description =
+          "Assesses each map as 'mapacc assess' does, and reads the reference only once. Text has a line for "
+          "each map; JSON and CSV have everything. A map that fails is recorded, and the rest go on.",
+      .operands = {{"MAP", "Classified rasters.", true, true}},
+      .options = assess_command().options,
+      .own_options =
+          {{"reference", "FILE", OptionGroup::kReading,
+            "Points, polygons or a raster to compare each map with.", ValueKind::kPath},
+           {"manifest", "FILE", OptionGroup::kReading,
+            "A table with a row for each map. Its columns are map, reference, name and any options, which go "
+            "before those given here.",
+            ValueKind::kPath},
+           {"output-dir", "FOLDER", OptionGroup::kOutput,
+            "Store each map's JSON there as soon as it is done."},
+           {"resume", "", OptionGroup::kOutput,
+            "Skip the maps in --output-dir whose inputs and options have not changed."}},
+      .examples = {{"Every map of a folder, as a tidy table",
+                    "maps/*.tif --reference fields.gpkg --priors priors.csv -o results.csv"},
+                   {"Fail unless every map is good enough",
+                    "maps/*.tif --reference points.csv --design random --require 'overall_accuracy>=0.85'"},
+                   {"A long run that can be taken up again",
+                    "--manifest runs.csv --output-dir results --resume"}},
+      .run = run_batch_command,
+  };
+}
+
+}  // namespace mapacc::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "mapacc/report/batch.hpp"
+
+namespace mapacc::cli {
+
+/// The files that a job reads, other than its map.
+std::vector<std::string> other_inputs(const BatchJob& job);
+
+/// The folder of --output-dir. Each map has its JSON there, and a hidden receipt that says what that was made
+/// from. Any thread may use it.
+class ResultStore {
+ public:
+  /// Makes the folder. Throws where a job has a result there already, unless that may be replaced.
+  ResultStore(std::string folder, std::span<const BatchJob> jobs, bool resume, bool overwrite);
+
+  /// The stored entry, where it may be resumed and all is as it was; otherwise it makes one, and stores it.
+  BatchEntry fetch(const BatchJob& job, const std::function<BatchEntry()>& make, bool& resumed) const;
+
+ private:
+  /// A digest of all that the result depends on; none where an input cannot be told to be unchanged.
+  [[nodiscard]] std::optional<std::string> origin_of(const BatchJob& job) const;
+  [[nodiscard]] std::string result_path(const BatchJob& job) const;
+  [[nodiscard]] std::string receipt_path(const BatchJob& job) const;
+
+  std::string folder_;
+  bool resume_;
+  std::map<std::string, std::optional<std::string>> digests_;  ///< Of all inputs but the maps.
+};
+
+}  // namespace mapacc::cli

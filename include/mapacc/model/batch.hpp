@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapacc/model/assessment.hpp"
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+/// One map to assess.
+struct BatchJob {
+  std::string name;  ///< Tells it from the others in a summary or a table: as a rule, the map's path.
+  std::string map, reference;
+  std::shared_ptr<const Options> options;
+};
+
+/// An assessment, or why there is none.
+struct MapResult {
+  std::string name, input;
+  std::optional<Assessment> assessment;
+  std::string error;
+};
+
+/// The little that a summary keeps of a map.
+struct BatchLine {
+  std::string name, error;
+  double used = 0;  ///< Features of the reference.
+  Figure sample_accuracy, sample_kappa, map_accuracy, map_kappa;
+  bool gated = false;
+  std::vector<std::string> misses;  ///< A sentence for each.
+};
+
+struct BatchSummary {
+  std::vector<BatchLine> lines;
+  std::size_t resumed = 0;
+  /// Those of all maps; none where they differ.
+  std::optional<FigureOptions> figure_options;
+  Warnings warnings;  ///< One for each code.
+  Provenance provenance;
+};
+
+}  // namespace mapacc
