@@ -28,6 +28,11 @@ if(MAPACC_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # It warns of every "text" + std::string.
+  add_compile_options(-Wno-restrict)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
