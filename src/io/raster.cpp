@@ -55,6 +55,11 @@ int choose_band(GDALDataset& dataset, const RasterChoice& choice) {
   }
   const auto colour = [&](int band) { return dataset.GetRasterBand(band)->GetColorInterpretation(); };
   if (bands == 1 || (bands == 2 && colour(2) == GCI_AlphaBand)) return 1;
+  if (choice.content == Content::kScores) return 1;
+  if (choice.content == Content::kValues) {
+    throw Error(fmt::format("{}: has {} bands. Name the one that holds the values with {}.", choice.path,
+                            bands, choice.band_option));
+  }
   const std::string remedy = choice.band_option.empty() ? "save that band as a file of its own"
                                                         : fmt::format("name it with {}", choice.band_option);
   if (bands >= 3 && colour(1) == GCI_RedBand && colour(2) == GCI_GreenBand && colour(3) == GCI_BlueBand) {
@@ -154,6 +159,43 @@ void read_nodata(GDALRasterBand& band, Raster& raster) {
   }
 }
 
+Band describe_band(GDALRasterBand& band, const Raster& raster) {
+  Raster own;
+  own.choice = raster.choice;
+  own.type = band.GetRasterDataType();
+  read_nodata(band, own);
+  if (!own.nodata && own.nodata_code) {
+    own.nodata = own.type == GDT_UInt64 ? static_cast<double>(static_cast<std::uint64_t>(*own.nodata_code))
+                                        : static_cast<double>(*own.nodata_code);
+  }
+  Band described{band.GetBand(), std::string(trim(band.GetDescription())), own.nodata};
+  if (raster.choice.content == Content::kClasses) return described;
+  described.scale = band.GetScale();
+  described.offset = band.GetOffset();
+  if (!std::isnormal(described.scale) || !std::isfinite(described.offset)) {
+    throw Error(fmt::format("{}: band {} has a scale of {} and an offset of {}. Correct them with gdal_edit.",
+                            raster.path(), described.number, described.scale, described.offset));
+  }
+  return described;
+}
+
+/// All bands are read as one type, so that one call can decode a block for all of them.
+void add_other_bands(GDALDataset& dataset, Raster& raster) {
+  for (int number = 2; number <= dataset.GetRasterCount(); ++number) {
+    if (number == raster.alpha_band) continue;
+    GDALRasterBand& band = *dataset.GetRasterBand(number);
+    raster.bands.push_back(describe_band(band, raster));
+    raster.type = GDALDataTypeUnion(static_cast<GDALDataType>(raster.type), band.GetRasterDataType());
+  }
+  raster.plane_bytes[0] = GDALGetDataTypeSizeBytes(static_cast<GDALDataType>(raster.type));
+  raster.plane_bytes.insert(raster.plane_bytes.begin(), raster.bands.size() - 1, raster.plane_bytes[0]);
+  if (raster.bands.size() * raster.plane_bytes[0] * raster.block_width * raster.block_height >
+      kMaxBlockBytes) {
+    throw Error(fmt::format(
+        "{}: a block of all its bands is past the limit of 1 GB. Save it in smaller tiles.", raster.path()));
+  }
+}
+
 }  // namespace
 
 Raster Raster::open(const RasterChoice& choice) {
@@ -165,7 +207,9 @@ Raster Raster::open(const RasterChoice& choice) {
   read_grid(*dataset, raster);
   read_layout(*dataset, band, raster);
   read_nodata(band, raster);
-  raster.legend = read_raster_legend(band, choice.path);
+  raster.bands.push_back(describe_band(band, raster));
+  if (choice.content == Content::kScores && !choice.band) add_other_bands(*dataset, raster);
+  if (choice.content == Content::kClasses) raster.legend = read_raster_legend(band, choice.path);
   return raster;
 }
 

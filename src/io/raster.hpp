@@ -12,16 +12,32 @@
 
 namespace mapacc {
 
+/// What the pixels of a raster stand for.
+enum class Content {
+  kClasses,  ///< Codes, as stored.
+  kValues,   ///< Measurements, after the band's scale and offset.
+  kScores,   ///< The same, in all bands unless one is chosen.
+};
+
 /// Which band of a file to read, and the options to name in messages about it.
 struct RasterChoice {
   std::string path;
   std::optional<int> band;
   std::string nodata;  ///< A number or "none" in place of the file's own; empty to keep that.
   std::string band_option, nodata_option;  ///< Empty where there is no such option.
+  Content content = Content::kClasses;
 };
 
-/// One band of a raster file, described but not open: any thread may use it, and each reads through its own
-/// RasterReader. Its planes are the values, and then each mask that applies to them.
+/// How to get from what a band stores to what it means.
+struct Band {
+  int number = 1;
+  std::string description;
+  std::optional<double> nodata;  ///< As stored.
+  double scale = 1, offset = 0;
+};
+
+/// One band of a raster file or, for scores, several, described but not open: any thread may use it, and each
+/// reads through its own RasterReader. Its planes are the bands, and then each mask that applies to them.
 struct Raster {
   /// Throws where the file is no raster, or shows a picture rather than classes.
   static Raster open(const RasterChoice& choice);
@@ -31,7 +47,10 @@ struct Raster {
   bool georeferenced = false;
   Crs crs;
   Legend legend;
-  int band = 1;
+  int band = 1;  ///< The first.
+  std::vector<Band> bands;
+  /// Where the pixels are not classes: the labels of the classes that a pass makes of them.
+  std::vector<std::string> derived_classes;
   int block_width = 1, block_height = 1;
   bool mosaic = false;  ///< Its blocks are not those of the files that hold the pixels.
   std::vector<std::size_t> plane_bytes;

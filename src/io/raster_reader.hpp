@@ -35,11 +35,15 @@ class RasterReader {
   void open();
   bool read_blocks(Source& source, const Window& window);
   static bool read_cached(Source& source, const Window& window);
+  bool read_stack(const Window& window);
+  void require_read(bool read, const Window& window) const;
 
   const Raster* raster_;
   bool once_;
   std::unique_ptr<GDALDataset, Closer> dataset_;
-  std::vector<Source> sources_;
+  std::vector<Source> sources_;  ///< The planes that are read one by one.
+  std::vector<int> stacked_;     ///< The bands of a raster of several, which are read together.
+  PlaneBuffer stack_;            ///< Those bands, one below the other.
   std::vector<Plane> planes_;
 };
 

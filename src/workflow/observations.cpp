@@ -37,12 +37,13 @@ Exclusion more_telling(std::optional<Exclusion> so_far, Exclusion other) {
 class Observer {
  public:
   Observer(const Evidence& evidence, const ClassTable& classes, const Strata& strata, Unit polygon_unit,
-           bool census)
+           bool census, std::vector<Trace>* traces)
       : evidence_(evidence),
         classes_(classes),
         strata_(strata),
         plots_(polygon_unit == Unit::kFeature),
-        census_(census) {
+        census_(census),
+        traces_(traces) {
     result_.account = evidence.account.value_or(ReferenceAccount{});
     result_.unit = evidence.unit;
   }
@@ -55,6 +56,8 @@ class Observer {
       std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(roots[i], i); });
     if (!plots_ && !census_) result_.pieces.reserve(evidence_.counts.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
+      subject_ = order[i];
+      cluster_ = roots[subject_];
       observe_subject(evidence_.subjects[order[i]], evidence_.counts_of(order[i]));
       const bool cluster_ends = i + 1 == order.size() || roots[order[i + 1]] != roots[order[i]];
       const std::size_t before = result_.cluster_ends.empty() ? 0 : result_.cluster_ends.back();
@@ -78,7 +81,7 @@ class Observer {
     if (subject.kind == Kind::kBulk || subject.kind == Kind::kBackground) {
       for (const Count& count : counts) {
         const std::optional<Exclusion> excluded =
-            add_units(subject, &evidence_.grounds[count.ground], count.extent);
+            add_units(subject, &evidence_.grounds[count.ground], count.extent, &count);
         if (subject.kind == Kind::kBulk) account(excluded, static_cast<std::uint64_t>(count.extent.pixels));
       }
     } else if (counts.empty()) {
@@ -106,8 +109,11 @@ class Observer {
     }
   }
 
-  std::optional<Exclusion> add_units(const Subject& subject, const Ground* ground, const Extent& extent) {
-    Outcome& outcome = result_.outcomes[outcome_of(subject, ground)];
+  std::optional<Exclusion> add_units(const Subject& subject, const Ground* ground, const Extent& extent,
+                                     const Count* count = nullptr) {
+    const std::uint32_t index = outcome_of(subject, ground);
+    if (traces_ != nullptr) traces_->push_back({subject_, index, count, plots_ ? subject_ : cluster_});
+    Outcome& outcome = result_.outcomes[index];
     outcome.units += extent.pixels;
     outcome.area += extent.area;
     return outcome.excluded;
@@ -126,6 +132,7 @@ class Observer {
       used = used || !outcome.excluded;
       if (outcome.excluded) reason = more_telling(reason, *outcome.excluded);
       if (count.claim != Claim::kOwn) continue;
+      if (traces_ != nullptr) traces_->push_back({subject_, index, &count, cluster_});
       outcome.area += count.extent.area;
       (census_ ? outcome.units : outcome.clustered) += count.extent.pixels;
       if (!census_) result_.pieces.push_back({index, count.extent.pixels});
@@ -173,6 +180,8 @@ class Observer {
   const ClassTable& classes_;
   const Strata& strata_;
   bool plots_, census_;
+  std::vector<Trace>* traces_;
+  std::uint32_t subject_ = 0, cluster_ = 0;  ///< Those at hand.
   Observations result_;
   /// By a subject's labels, and then by ground, with one more for none.
   std::map<std::tuple<LabelId, LabelId, LabelId>, std::vector<std::uint32_t>> known_outcomes_;
@@ -223,8 +232,8 @@ const Ground* majority_ground(const Evidence& evidence, const ClassTable& classe
 }
 
 Observations observe(const Evidence& evidence, const ClassTable& classes, const Strata& strata,
-                     Unit polygon_unit, bool census) {
-  return Observer(evidence, classes, strata, polygon_unit, census).run();
+                     Unit polygon_unit, bool census, std::vector<Trace>* traces) {
+  return Observer(evidence, classes, strata, polygon_unit, census, traces).run();
 }
 
 }  // namespace mapacc

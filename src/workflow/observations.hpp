@@ -26,6 +26,14 @@ struct Piece {
   double count;
 };
 
+/// Where some ground under a subject went.
+struct Trace {
+  std::uint32_t subject, outcome;
+  /// The subject's count that it is, or null where the whole subject is one unit.
+  const Count* count;
+  std::uint32_t unit;  ///< Shared by the subjects of a cluster.
+};
+
 /// The evidence after the counting rules: sampling units with their classes and strata.
 struct Observations {
   std::vector<Outcome> outcomes;
@@ -41,9 +49,9 @@ struct Observations {
   }
 };
 
-/// Applies the counting rules, and accounts for every feature.
+/// Applies the counting rules, and accounts for every feature. Fills `traces`, if given, unit by unit.
 Observations observe(const Evidence& evidence, const ClassTable& classes, const Strata& strata,
-                     Unit polygon_unit, bool census);
+                     Unit polygon_unit, bool census, std::vector<Trace>* traces = nullptr);
 
 /// The ground that stands for a plot: the one with most of its pixels in the plot's majority class. Nodata
 /// counts only where there is nothing else, and a tie goes to the lowest code. Null where the plot has no

@@ -10,9 +10,9 @@
 
 namespace mapacc {
 
-Raster open_reference_raster(const std::string& path, const Options& options) {
-  Raster raster = Raster::open(
-      {path, options.reference_band, options.reference_nodata, "--reference-band", "--reference-nodata"});
+Raster open_reference_raster(const std::string& path, const Options& options, Content content) {
+  Raster raster = Raster::open({path, options.reference_band, options.reference_nodata, "--reference-band",
+                                "--reference-nodata", content});
   if (!options.reference_crs.empty() && fold(options.reference_crs) != kCrsOfMap) {
     const OGRSpatialReference crs = parse_crs(options.reference_crs);
     raster.crs = Crs(&crs);

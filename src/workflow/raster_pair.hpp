@@ -7,7 +7,8 @@
 namespace mapacc {
 
 /// Opens a reference raster by --reference-band, --reference-nodata and --reference-crs.
-Raster open_reference_raster(const std::string& path, const Options& options);
+Raster open_reference_raster(const std::string& path, const Options& options,
+                             Content content = Content::kClasses);
 
 /// A map and a reference raster, which are compared on the finer of their grids.
 class RasterPair {

@@ -86,10 +86,10 @@ void refuse_untagged_background(const Evidence& evidence, const Options& options
 
 class RasterReference final : public Reference {
  public:
-  RasterReference(const std::string& path, const Options& options)
+  RasterReference(const std::string& path, const Options& options, Content content)
       : options_(options),
         aoi_(Outlines::area_of_interest(options)),
-        raster_(open_reference_raster(path, options)) {}
+        raster_(open_reference_raster(path, options, content)) {}
 
   Comparison compare(const Raster& map, const Execution& execution) override {
     const RasterPair pair(map, raster_, options_);
@@ -123,7 +123,9 @@ class RasterReference final : public Reference {
       add_totals(found, grounds, weights, evidence);
     }
 
-    refuse_untagged_background(evidence, options_);
+    // Against the score of one class, 0 beside that class is the rest.
+    if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
+      refuse_untagged_background(evidence, options_);
     if (design == Design::kCensus) warn_of_partial_census(evidence);
     if (!design && labelled_share(evidence) >= kCensusShare) design = Design::kCensus;
     warn_of_nodata_class(map, options_, evidence);
@@ -134,6 +136,7 @@ class RasterReference final : public Reference {
   Survey run(ScanPlan& plan, const PixelWeights& weights, Evidence& evidence,
              const Execution& execution) const {
     if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings);
+    if (surveying_) return surveying_(plan, weights, false, evidence, execution);
     return survey(plan, weights, false, execution);
   }
 
@@ -144,9 +147,10 @@ class RasterReference final : public Reference {
 
 }  // namespace
 
-std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options) {
+std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options,
+                                                 Content content) {
   refuse_vector_options(path, options);
-  return std::make_unique<RasterReference>(path, options);
+  return std::make_unique<RasterReference>(path, options, content);
 }
 
 }  // namespace mapacc

@@ -13,8 +13,8 @@ std::unique_ptr<Reference> read_reference(const std::string& path, const Options
   return read_vector_reference(path, options, maps, execution);
 }
 
-Raster open_map(const std::string& path, const Options& options) {
-  Raster map = Raster::open({path, options.band, options.map_nodata, "--band", "--map-nodata"});
+Raster open_map(const std::string& path, const Options& options, Content content) {
+  Raster map = Raster::open({path, options.band, options.map_nodata, "--band", "--map-nodata", content});
   map.legend = legend_with_option(std::move(map.legend), options);
   return map;
 }
@@ -22,16 +22,21 @@ Raster open_map(const std::string& path, const Options& options) {
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence) {
   evidence.map_path = map.path();
   evidence.map_legend = map.legend;
+  if (!map.derived_classes.empty()) {
+    // Such a map has no codes of its own, and so means the reference's.
+    for (const std::string& label : map.derived_classes) evidence.map_labels.intern(label);
+    if (map.legend.empty()) evidence.map_legend = evidence.reference_legend;
+  }
   evidence.areas_in_pixels = !map.crs.known();
   // A name for nodata, such as "Unclassified", is no class for the other legend to agree with.
   Legend classes = map.legend;
-  if (map.nodata_code) classes.erase(*map.nodata_code);
+  if (map.nodata_code && map.derived_classes.empty()) classes.erase(*map.nodata_code);
   const ClassScheme scheme(options, classes, evidence.reference_legend, true);
   scheme.require_legends_agree(map.path(), evidence.reference_path, evidence.warnings);
 }
 
 void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence) {
-  if (!map.nodata_code || !options.map_nodata.empty()) return;
+  if (!map.nodata_code || !options.map_nodata.empty() || !map.derived_classes.empty()) return;
   const ClassScheme scheme = scheme_for(evidence, options);
   const ClassKey nodata = *map.nodata_code;
   for (const std::string& label : evidence.map_labels.texts()) {

@@ -7,6 +7,7 @@
 #include "io/raster.hpp"
 #include "mapacc/model/options.hpp"
 #include "workflow/evidence.hpp"
+#include "workflow/survey.hpp"
 
 namespace mapacc {
 
@@ -16,6 +17,13 @@ struct Comparison {
   std::optional<Design> design;
 };
 
+struct LabelledFeatures;
+
+/// Takes the place of survey() for a map whose pixels are not classes. The evidence is that of the comparison
+/// so far.
+using Surveying = std::function<Survey(const ScanPlan&, const PixelWeights&, bool weigh_tallies,
+                                       const Evidence&, const Execution&)>;
+
 /// A reference of any kind, read once, to compare maps with. Any thread may use it.
 class Reference {
  public:
@@ -23,6 +31,11 @@ class Reference {
   virtual Comparison compare(const Raster& map, const Execution& execution) = 0;
   /// Whether its units have strata that do not depend on the map.
   [[nodiscard]] virtual bool has_strata() const { return false; }
+  /// Holds for all comparisons from now on.
+  void survey_maps_by(Surveying surveying) { surveying_ = std::move(surveying); }
+
+ protected:
+  Surveying surveying_;  ///< Empty for survey().
 };
 
 /// `maps` is how many maps it will be compared with.
@@ -30,10 +43,13 @@ std::unique_ptr<Reference> read_reference(const std::string& path, const Options
                                           const Execution& execution);
 std::unique_ptr<Reference> read_vector_reference(const std::string& path, const Options& options,
                                                  std::size_t maps, const Execution& execution);
-std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options);
+std::unique_ptr<Reference> vector_reference(LabelledFeatures read, const Options& options, std::size_t maps,
+                                            const Execution& execution);
+std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options,
+                                                 Content content = Content::kClasses);
 
 /// Opens a map by --band and --map-nodata, with --legend laid over its own.
-Raster open_map(const std::string& path, const Options& options);
+Raster open_map(const std::string& path, const Options& options, Content content = Content::kClasses);
 
 /// Notes the map's path, legend and unit of area, and checks that the legends agree.
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence);

@@ -19,6 +19,9 @@ class SampleBuilder {
   [[nodiscard]] Sample build(const std::function<Cell(const Outcome&)>& cell_of,
                              const std::function<ClassIndex(ClassId)>& index_of) const;
 
+  /// The position of an outcome's stratum in the sample, or -1 where it counts in none.
+  [[nodiscard]] std::int32_t place_of(std::size_t outcome) const { return places_[outcome]; }
+
  private:
   void require_sizes(const std::vector<double>& used) const;
   void require_units(const std::vector<double>& counted) const;

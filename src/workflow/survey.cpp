@@ -85,13 +85,15 @@ void merge_surveyor(Surveyor& surveyor, Survey& survey) {
 }  // namespace
 
 Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
-              const Execution& execution) {
+              const Execution& execution, const Lens* lens) {
   std::vector<std::unique_ptr<Surveyor>> surveyors(worker_count(execution.threads));
   const PixelWeights plain;
   Survey result;
   result.links = scan(plan, execution, [&](int worker, const Patch& patch) {
-    if (!surveyors[worker]) surveyors[worker] = std::make_unique<Surveyor>(plan);
-    surveyors[worker]->count(patch, weights, weigh_tallies ? weights : plain);
+    if (!surveyors[worker])
+      surveyors[worker] = std::make_unique<Surveyor>(lens != nullptr ? *lens->seen : plan);
+    surveyors[worker]->count(lens != nullptr ? lens->view(worker, patch) : patch, weights,
+                             weigh_tallies ? weights : plain);
   });
   std::erase(surveyors, nullptr);
 

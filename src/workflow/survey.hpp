@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "grid/counter.hpp"
@@ -31,11 +33,18 @@ struct Survey {
   std::vector<Amount> totals;
   std::vector<std::vector<Tally>> tallies;  ///< In batches. Their combinations are findings.
   std::vector<Link> links;
+  std::vector<std::string> map_labels;  ///< By code, where the map's codes only number its classes.
+};
+
+/// Shows a survey classes in place of rasters that hold none.
+struct Lens {
+  const ScanPlan* seen;  ///< The plan, with a raster of classes in place of each of those.
+  std::function<Patch(int, const Patch&)> view;  ///< A worker's patch, with the planes of `seen`.
 };
 
 /// Counts the classes of a plan. Totals take `weights`, and so do tallies where `weigh_tallies` is set.
 Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
-              const Execution& execution);
+              const Execution& execution, const Lens* lens = nullptr);
 
 inline double square_metres(const Amount& amount, const PixelWeights& weights) {
   return weights.square_metres(weights.uniform() ? amount.pixels : amount.weight);

@@ -35,7 +35,8 @@ std::vector<std::uint32_t> add_grounds(const Survey& survey, std::size_t map, Ev
   for (const Finding& finding : survey.findings) {
     Ground ground;
     if (const auto& code = finding.rasters[map].code)
-      ground.map = evidence.map_labels.intern(std::to_string(*code));
+      ground.map = evidence.map_labels.intern(survey.map_labels.empty() ? std::to_string(*code)
+                                                                        : survey.map_labels[*code]);
     ground.in_aoi = finding.in_aoi;
     if (finding.zone != Overlay::kOverlap) ground.zone = finding.zone - 1;
     const auto [at, added] = known.emplace(ground, static_cast<std::uint32_t>(known.size()));

@@ -147,7 +147,8 @@ class VectorReference final : public Reference {
     const PixelWeights weights =
         reach == Reach::kEverywhere ? ground_areas(raster.grid, raster.crs) : PixelWeights();
     const bool census = design_ == Design::kCensus;
-    Survey found = survey(plan, weights, census, execution);
+    Survey found = raster.derived_classes.empty() ? survey(plan, weights, census, execution)
+                                                  : surveying_(plan, weights, census, evidence, execution);
     plan.reference.reset();
     const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
     if (reach == Reach::kEverywhere) add_totals(found, grounds, weights, evidence);
@@ -167,7 +168,12 @@ std::unique_ptr<Reference> read_vector_reference(const std::string& path, const 
                                                  std::size_t maps, const Execution& execution) {
   if (options.reference_band)
     throw UsageError(fmt::format("--reference-band needs a raster, and {} is none.", path));
-  LabelledFeatures read = read_labelled_features(*open_reference(path, options), {}, options, execution);
+  return vector_reference(read_labelled_features(*open_reference(path, options), {}, options, execution),
+                          options, maps, execution);
+}
+
+std::unique_ptr<Reference> vector_reference(LabelledFeatures read, const Options& options, std::size_t maps,
+                                            const Execution& execution) {
   auto reference = std::make_unique<VectorReference>(std::move(read), options, maps);
   if (!options.strata.empty()) reference->read_strata(execution);
   return reference;
