@@ -12,6 +12,10 @@
 #include <unistd.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "mapacc/model/error.hpp"
 
 namespace mapacc::cli {
@@ -44,6 +48,11 @@ void prepare_process() {
   set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");          // A VRT file could otherwise run code.
   set_environment("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // Would leave a file beside a .gz input.
   ignore_write_signals();
+#ifdef __GLIBC__
+  // Memory that one step frees is kept for the next: fresh pages cost more than the work done in them.
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
 }
 
 bool stderr_is_terminal() {

@@ -37,11 +37,28 @@ void Combinations::Level::rehash(int bits) {
 
 void Combinations::identify(std::span<const Plane> planes, std::span<const std::uint16_t> positions,
                             std::uint32_t* ids) {
+  if (planes.size() == 2 && planes[0].pixel_bytes == 1 && planes[1].pixel_bytes == 1) {
+    return identify_byte_pairs(planes, positions, ids);
+  }
   for (std::size_t depth = 0; depth < planes.size(); ++depth) {
     with_pixel_type(planes[depth].pixel_bytes, [&]<class T>(T) {
       if (depth == 0) return descend<T, true>(depth, planes[depth], positions, ids);
       descend<T, false>(depth, planes[depth], positions, ids);
     });
+  }
+}
+
+void Combinations::identify_byte_pairs(std::span<const Plane> planes,
+                                       std::span<const std::uint16_t> positions, std::uint32_t* ids) {
+  byte_pairs_.resize(std::size_t{256} * 256, kUnknown);
+  std::uint32_t* const known = byte_pairs_.data();
+  const auto* const first = reinterpret_cast<const std::uint8_t*>(planes[0].data);
+  const auto* const second = reinterpret_cast<const std::uint8_t*>(planes[1].data);
+  for (const std::uint16_t position : positions) {
+    std::uint32_t& id = known[first[position] * std::size_t{256} + second[position]];
+    if (id == kUnknown) [[unlikely]]
+      id = find_or_add(1, find_or_add(0, 0, first[position]), second[position]);
+    *ids++ = id;
   }
 }
 

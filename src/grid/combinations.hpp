@@ -21,6 +21,9 @@ class Combinations {
 
   [[nodiscard]] std::size_t size() const { return levels_.back().nodes.size(); }
 
+  /// The value of the last plane in a combination.
+  [[nodiscard]] std::uint64_t last_value(std::uint32_t id) const { return levels_.back().nodes[id].value; }
+
   /// Writes to `ids` the combination at each of the `positions` in the planes.
   void identify(std::span<const Plane> planes, std::span<const std::uint16_t> positions, std::uint32_t* ids);
 
@@ -51,7 +54,11 @@ class Combinations {
                std::uint32_t* ids);
   std::uint32_t find_or_add(std::size_t depth, std::uint32_t parent, std::uint64_t value);
 
+  void identify_byte_pairs(std::span<const Plane> planes, std::span<const std::uint16_t> positions,
+                           std::uint32_t* ids);
+
   std::vector<Level> levels_;
+  std::vector<std::uint32_t> byte_pairs_;  ///< Ids by two bytes: a map and its reference, in one step.
   Listener listener_;
 };
 

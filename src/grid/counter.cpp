@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 namespace mapacc {
@@ -9,13 +10,18 @@ namespace {
 
 constexpr Window kGathered{0, 0, kStretch, 1};
 
-void copy_pixels(std::byte* to, const std::byte* from, std::size_t bytes) {
-  // A fixed length needs neither a call nor a branch, and most spans are short.
-  constexpr std::size_t kShort = 48;
-  if (bytes <= kShort) {
-    std::memcpy(to, from, kShort);
-  } else {
-    std::memcpy(to, from, bytes);
+void copy_spans(Plane plane, Window window, std::span<const Span> spans, std::byte* to) {
+  for (const Span& span : spans) {
+    const std::byte* from = plane.at(span.begin - window.left, span.row - window.top);
+    const std::size_t bytes = (span.end - span.begin) * plane.pixel_bytes;
+    // A fixed length needs no call, and most spans are short.
+    constexpr std::size_t kShort = 48;
+    if (bytes <= kShort) {
+      std::memcpy(to, from, kShort);
+    } else {
+      std::memcpy(to, from, bytes);
+    }
+    to += bytes;
   }
 }
 
@@ -60,26 +66,57 @@ void Counter::weigh_runs(std::span<const Plane> planes, const Window& window, co
 
 void Counter::count_all(std::span<const Plane> planes, const Window& window, const PixelWeights& weights,
                         std::vector<Amount>& totals) {
-  if (!weights.uniform()) {
-    for (int row = window.top; row < window.bottom; ++row) {
-      weigh_runs(planes, window, {row, window.left, window.right, {}}, weights, totals,
-                 [&](std::uint32_t id, const Amount& amount) { totals[id] += amount; });
-    }
-    return;
-  }
-  // Rows that follow each other in memory are one long row.
   const auto width = static_cast<std::size_t>(window.width());
-  const bool joined = std::ranges::all_of(planes, [&](const Plane& plane) { return plane.stride == width; });
+  // Rows that follow each other in memory, and weigh the same, are one long row.
+  const bool joined = weights.uniform() &&
+                      std::ranges::all_of(planes, [&](const Plane& plane) { return plane.stride == width; });
   const std::size_t length = joined ? window.pixels() : width;
   for (int row = 0; row < (joined ? 1 : window.height()); ++row) {
+    const std::uint64_t weight = weights.uniform() ? 0 : weights.of_row(window.top + row);
+    if (!weights.uniform() && weight == 0) {
+      weigh_runs(planes, window, {window.top + row, window.left, window.right, {}}, weights, totals,
+                 [&](std::uint32_t id, const Amount& amount) { totals[id] += amount; });
+      continue;
+    }
     for (std::size_t column = 0; column < length; column += kStretch) {
-      const std::size_t runs = find_runs(planes, column, row, std::min(kStretch, length - column));
+      const std::size_t pixels = std::min(kStretch, length - column);
+      if (count_known_bytes(planes, {planes[0].at(column, row), pixels}, weight, totals)) continue;
+      const std::size_t runs = find_runs(planes, column, row, pixels);
       totals.resize(combinations_.size());
-      Amount* const amounts = totals.data();
-      for (std::size_t run = 0; run < runs; ++run)
-        amounts[ids_[run]].pixels += starts_[run + 1] - starts_[run];
+      add_runs(runs, weight, totals.data());
     }
   }
+}
+
+// One plane of bytes with few values is faster compared with each of them. A new value shows as a wrong sum.
+bool Counter::count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
+                                std::uint64_t weight, std::vector<Amount>& totals) {
+  constexpr std::size_t kFewValues = 32;
+  const std::size_t known = combinations_.size();
+  if (planes.size() != 1 || planes[0].pixel_bytes != 1 || known > kFewValues) return false;
+  std::array<std::uint8_t, kFewValues> values;
+  std::array<std::uint32_t, kFewValues> counts;
+  for (std::uint32_t id = 0; id < known; ++id)
+    values[id] = static_cast<std::uint8_t>(combinations_.last_value(id));
+  count_bytes(bytes, {values.data(), known}, counts.data());
+  if (std::accumulate(counts.begin(), counts.begin() + known, std::size_t{0}) != bytes.size()) return false;
+  totals.resize(known);
+  for (std::size_t id = 0; id < known; ++id) totals[id] += {counts[id], counts[id] * weight};
+  return true;
+}
+
+void Counter::add_runs(std::size_t runs, std::uint64_t weight, Amount* totals) const {
+  const auto add = [&](std::size_t run) {
+    const std::uint64_t pixels = starts_[run + 1] - starts_[run];
+    totals[ids_[run]].pixels += pixels;
+    if (weight != 0) totals[ids_[run]].weight += pixels * weight;
+  };
+  // From four places in turn: every other run of a patch has one class, and each sum would wait for the last.
+  const std::size_t quarter = runs / 4;
+  for (std::size_t run = 0; run < quarter; ++run) {
+    for (std::size_t part = 0; part < 4; ++part) add(part * quarter + run);
+  }
+  for (std::size_t run = 4 * quarter; run < runs; ++run) add(run);
 }
 
 void Counter::count_spans(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
@@ -91,29 +128,36 @@ void Counter::count_spans(std::span<const Plane> planes, const Window& window, s
                  [&](std::uint32_t id, const Amount& amount) { add_to_claimant(id, amount); });
     }
   } else {
-    // Spans are short, so their pixels are first gathered into one stretch.
-    std::size_t filled = 0;
-    for (const Span& span : spans) {
-      for (int column = span.begin; column < span.end;) {
-        const std::size_t pixels = std::min<std::size_t>(span.end - column, kStretch - filled);
-        for (std::size_t i = 0; i < planes.size(); ++i) {
-          copy_pixels(gathered_[i].at(static_cast<int>(filled), 0),
-                      planes[i].at(column - window.left, span.row - window.top),
-                      pixels * planes[i].pixel_bytes);
-        }
-        column += static_cast<int>(pixels);
-        filled += pixels;
-        if (segments_.empty() || segments_.back().by != span.by) segments_.push_back({span.by, 0});
-        segments_.back().end = filled;
-        if (filled == kStretch) {
-          count_gathered(tallies);
-          filled = 0;
-        }
-      }
-    }
-    if (filled != 0) count_gathered(tallies);
+    gather_and_count(planes, window, spans, tallies);
   }
   switch_claimant({}, tallies);
+}
+
+// Spans are short, so the pixels of many are gathered into one stretch.
+void Counter::gather_and_count(std::span<const Plane> planes, const Window& window,
+                               std::span<const Span> spans, std::vector<Tally>& tallies) {
+  while (!spans.empty()) {
+    std::size_t taken = 0;
+    std::size_t filled = 0;
+    for (; taken < spans.size() && filled + (spans[taken].end - spans[taken].begin) <= kStretch; ++taken) {
+      filled += spans[taken].end - spans[taken].begin;
+      const bool last = taken + 1 == spans.size() || spans[taken + 1].by != spans[taken].by;
+      if (last) segments_.push_back({spans[taken].by, filled});
+    }
+    if (taken == 0) {
+      const Span& span = spans[taken++];
+      if (span.by != claimant_) switch_claimant(span.by, tallies);
+      weigh_runs(planes, window, span, PixelWeights(), claimed_,
+                 [&](std::uint32_t id, const Amount& amount) { add_to_claimant(id, {amount.pixels, 0}); });
+    } else {
+      segments_.push_back({spans[taken - 1].by, filled});
+      for (std::size_t i = 0; i < planes.size(); ++i) {
+        copy_spans(planes[i], window, spans.first(taken), gathered_[i].at(0, 0));
+      }
+      count_gathered(tallies);
+    }
+    spans = spans.subspan(taken);
+  }
 }
 
 void Counter::count_gathered(std::vector<Tally>& tallies) {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "grid/combinations.hpp"
+#include "grid/kernels.hpp"
 #include "grid/pixel_weights.hpp"
 #include "grid/plane_buffer.hpp"
-#include "grid/run_starts.hpp"
 #include "grid/span.hpp"
 
 namespace mapacc {
@@ -58,6 +58,11 @@ class Counter {
   template <class Add>
   void weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span,
                   const PixelWeights& weights, std::vector<Amount>& amounts, Add add);
+  bool count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
+                         std::uint64_t weight, std::vector<Amount>& totals);
+  void add_runs(std::size_t runs, std::uint64_t weight, Amount* totals) const;
+  void gather_and_count(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
+                        std::vector<Tally>& tallies);
   void count_gathered(std::vector<Tally>& tallies);
   void add_to_claimant(std::uint32_t id, const Amount& amount);
   void switch_claimant(Claimant by, std::vector<Tally>& tallies);

@@ -10,6 +10,8 @@
 namespace mapacc {
 namespace {
 
+constexpr std::size_t kShortRing = 64;
+
 int ceil_within(double value, int low, int high) {
   return -floor_within(-value, -high, -low);
 }
@@ -38,6 +40,11 @@ void find_crossings(Shape part, double y, Project project, std::vector<double>& 
 
 }  // namespace
 
+SpanFiller::Edge SpanFiller::Edge::between(Point a, Point b) {
+  const std::array ends{a, b};  // Chosen by index, as a branch on the direction would be mispredicted.
+  return {ends[static_cast<std::size_t>(b.y < a.y)], ends[static_cast<std::size_t>(b.y >= a.y)]};
+}
+
 double SpanFiller::Edge::x_at(double y) const {
   // Measured from the top, so that neighbours agree, unless that end is too far away for precision.
   const Point from = top.y < -1e9 && std::abs(bottom.y) < -top.y ? bottom : top;
@@ -57,7 +64,9 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
     const Shape part = first_part(shape);
     shape = shape.subspan(part.size());
     Box box;
-    for (const Ring& ring : part) collect_edges(ring, clip, box);
+    for (const Ring& ring : part) {
+      ring.size <= kShortRing ? collect_all_edges(ring, box) : collect_edges(ring, clip, box);
+    }
     if (box.empty()) continue;
     parts_.push_back({edges_.size(), box});
     whole.add(box.min);
@@ -76,10 +85,11 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
   std::size_t edge = 0;
   for (const Part& part : parts_) {
     const Window window = window_around(part.box, box_);
-    for (; edge < part.edges_end; ++edge) {
-      toggle_crossings(edges_[edge], window);
-      if (rule_ != PixelRule::kCentre) mark_outline(edges_[edge]);
-    }
+    const std::span<const Edge> edges(edges_.data() + edge, part.edges_end - edge);
+    edge = part.edges_end;
+    if (window.empty()) continue;
+    toggle_crossings(edges, window);
+    for (std::size_t i = 0; i < edges.size() && rule_ != PixelRule::kCentre; ++i) mark_outline(edges[i]);
     merge_part(window);
   }
   emit(index, spans);
@@ -87,53 +97,67 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
 
 // Keeps the edges that reach the rows of `clip`, and grows `box` by what they cover there.
 void SpanFiller::collect_edges(const Ring& ring, const Window& clip, Box& box) {
+  const double above = clip.top - 1.0;
+  const double below = clip.bottom + 1.0;
   const auto side = [&](Point p) {
     const double row =
         (p.x - grid_.transform[0]) * row_gradient_.x + (p.y - grid_.transform[3]) * row_gradient_.y;
-    return static_cast<int>(row > clip.bottom + 1.0) - static_cast<int>(row < clip.top - 1.0);
+    return static_cast<int>(row > below) - static_cast<int>(row < above);
   };
   Point previous = ring.points().back();
   int previous_side = side(previous);
-  Point a;
-  bool have_a = false;
   for (const Point vertex : ring.points()) {
     const int vertex_side = side(vertex);
-    if (vertex_side != 0 && vertex_side == previous_side) {
-      have_a = false;
-    } else {
-      if (!have_a) a = grid_.to_pixel(previous);
-      const Point b = grid_.to_pixel(vertex);
-      const Edge& edge = edges_.emplace_back(a.y <= b.y ? Edge{a, b} : Edge{b, a});
-      if ((vertex_side == 0 && previous_side == 0) || a.y == b.y) {
-        box.add(a);
-        box.add(b);
+    if (vertex_side == 0 || vertex_side != previous_side) {
+      const Edge& edge = edges_.emplace_back(Edge::between(grid_.to_pixel(previous), grid_.to_pixel(vertex)));
+      if ((vertex_side == 0 && previous_side == 0) || edge.top.y == edge.bottom.y) {
+        box.add(edge.top);
+        box.add(edge.bottom);
       } else {
-        for (const double limit : {clip.top - 1.0, clip.bottom + 1.0}) {
+        for (const double limit : {above, below}) {
           const double y = std::clamp(limit, edge.top.y, edge.bottom.y);
           box.add({edge.x_at(y), y});
         }
       }
-      a = b;
-      have_a = true;
     }
     previous = vertex;
     previous_side = vertex_side;
   }
 }
 
+// The same for a ring so short that sifting its edges would cost more than it saves.
+void SpanFiller::collect_all_edges(const Ring& ring, Box& box) {
+  const Grid grid = grid_;
+  Box grown = box;
+  std::size_t next = edges_.size();
+  edges_.resize(next + ring.size);
+  Point a = grid.to_pixel(ring.points().back());
+  for (const Point vertex : ring.points()) {
+    const Point b = grid.to_pixel(vertex);
+    edges_[next++] = Edge::between(a, b);
+    grown.add(b);
+    a = b;
+  }
+  box = grown;
+}
+
 // Row r is sampled at r + 0.5, where top <= y < bottom; the first column right of a crossing has x < c + 0.5.
-void SpanFiller::toggle_crossings(const Edge& edge, const Window& part) {
-  const int first = ceil_within(edge.top.y - 0.5, part.top, part.bottom);
-  const int last = ceil_within(edge.bottom.y - 0.5, part.top, part.bottom);
+void SpanFiller::toggle_crossings(std::span<const Edge> edges, Window part) {
   const double left = part.left;
   const double right = part.right;
   const double origin = box_.left;
   const std::size_t words = words_;
-  std::uint64_t* bits = row_of(crossings_, first);
-  for (int row = first; row < last; ++row, bits += words) {
-    const auto column =
-        static_cast<unsigned>(std::min(std::max(left, edge.x_at(row + 0.5) + 0.5), right) - origin);
-    bits[column / 64] ^= std::uint64_t{1} << (column % 64);
+  std::uint64_t* const top_row = row_of(crossings_, part.top);
+  for (const Edge edge : edges) {
+    const int first = ceil_within(edge.top.y - 0.5, part.top, part.bottom);
+    const int last = ceil_within(edge.bottom.y - 0.5, part.top, part.bottom);
+    std::uint64_t* bits = top_row + (first - part.top) * words;
+    double y = first + 0.5;
+    for (int row = first; row < last; ++row, ++y, bits += words) {
+      const auto column =
+          static_cast<std::size_t>(static_cast<int>(bounded(edge.x_at(y) + 0.5, left, right) - origin));
+      bits[column / 64] ^= std::uint64_t{1} << (column % 64);
+    }
   }
 }
 

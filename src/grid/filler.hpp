@@ -24,6 +24,7 @@ class SpanFiller {
  private:
   struct Edge {
     Point top, bottom;
+    static Edge between(Point a, Point b);
     [[nodiscard]] double x_at(double y) const;
   };
   struct Part {
@@ -32,7 +33,8 @@ class SpanFiller {
   };
 
   void collect_edges(const Ring& ring, const Window& clip, Box& box);
-  void toggle_crossings(const Edge& edge, const Window& part);
+  void collect_all_edges(const Ring& ring, Box& box);
+  void toggle_crossings(std::span<const Edge> edges, Window part);
   void mark_outline(const Edge& edge);
   void merge_part(const Window& part);
   void emit(std::uint32_t index, std::vector<Span>& spans);

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include <hwy/cache_control.h>
+
 #include "grid/parallel.hpp"
 #include "mapacc/model/error.hpp"
 
@@ -39,6 +41,15 @@ Box pixel_bounds(Shape shape, const Grid& grid) {
 Window pixel_under(Point world, const Grid& grid, const Window& limit) {
   const Point pixel = grid.to_pixel(world);
   return window_around({pixel, pixel}, limit);
+}
+
+void prefetch(Shape next, Shape after_that) {
+  constexpr std::size_t kPointsPerLine = 4;
+  hwy::Prefetch(after_that.data());
+  for (std::size_t i = 0; !next.empty() && i < std::min<std::size_t>(next[0].size + kPointsPerLine - 1, 32);
+       i += kPointsPerLine) {
+    hwy::Prefetch(next[0].first + std::min<std::size_t>(i, next[0].size - 1));
+  }
 }
 
 bool takes_any_pixel(SpanFiller& filler, Shape shape, const Window& window) {
@@ -149,14 +160,23 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
   const std::span members(all.members_.data() + all.starts_[region],
                           all.starts_[region + 1] - all.starts_[region]);
   std::size_t spans = 0;
+  // Gathered in a loop of their own, as the shapes of a region lie scattered in memory and the loads can
+  // overlap.
+  members_.clear();
   for (const std::uint32_t shape : members) {
-    if (all.placements_[shape] != Placement::kPolygon) continue;
-    const Window& window = all.windows_[shape];
+    const bool polygon = all.placements_[shape] == Placement::kPolygon;
+    members_.push_back({shape, all.windows_[shape], polygon ? all.shapes_[shape] : Shape()});
+  }
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    const auto& [shape, window, rings] = members_[i];
+    if (rings.empty()) continue;
+    prefetch(members_[std::min(i + 2, members_.size() - 1)].rings,
+             members_[std::min(i + 4, members_.size() - 1)].rings);
     const std::size_t tile = tiles.whole().holds(window) ? tiles.at(window.left, window.top) : 0;
     const bool in_one_tile = tiles[tile].holds(window);
     std::vector<Span>& target = in_one_tile ? result_.tiles[tile] : filled_;
     const std::size_t before = target.size();
-    filler_.fill(all.shapes_[shape], shape, tiles.whole(), target);
+    filler_.fill(rings, shape, tiles.whole(), target);
     spans += target.size() - before;
     if (spans > std::max(kMaxRegionSpans, tiles.whole().pixels())) throw_too_intricate();
     if (!in_one_tile) deal(tiles);
@@ -167,9 +187,8 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
     }
   }
   // Points come last, as each counts whatever else lies there.
-  for (const std::uint32_t shape : members) {
-    if (all.placements_[shape] == Placement::kPolygon) continue;
-    const Window& pixel = all.windows_[shape];
+  for (const auto& [shape, pixel, rings] : members_) {
+    if (!rings.empty()) continue;
     result_.tiles[tiles.at(pixel.left, pixel.top)].push_back(
         {pixel.top, pixel.left, pixel.right, {shape, Claim::kOwn}});
   }
@@ -178,14 +197,16 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
 
 // Moves the filled spans to their tiles, cutting them at the borders.
 void Footprint::Cursor::deal(const Cells& tiles) {
-  const int width = footprint_->tiling_.tile_width;
+  std::size_t tile = 0;
+  Window window = tiles[tile];
   for (Span span : filled_) {
-    std::size_t tile = tiles.at(span.begin, span.row);
-    for (int border = (span.begin / width + 1) * width; border < span.end; border += width) {
-      result_.tiles[tile++].push_back({span.row, span.begin, border, span.by});
-      span.begin = border;
+    for (; span.begin < span.end; span.begin = window.right) {
+      if (!window.holds({span.begin, span.row, span.begin + 1, span.row + 1})) {
+        tile = tiles.at(span.begin, span.row);
+        window = tiles[tile];
+      }
+      result_.tiles[tile].push_back({span.row, span.begin, std::min(span.end, window.right), span.by});
     }
-    result_.tiles[tile].push_back(span);
   }
   filled_.clear();
 }

@@ -57,11 +57,18 @@ class Footprint {
     const RegionSpans& spans(std::size_t region);
 
    private:
+    struct Member {
+      std::uint32_t shape;
+      Window window;
+      Shape rings;  ///< Empty for what stands as a point.
+    };
+
     void deal(const Cells& tiles);
 
     const Footprint* footprint_;
     SpanFiller filler_;
     OverlapResolver resolver_;
+    std::vector<Member> members_;
     std::vector<Span> filled_;
     RegionSpans result_;
   };

@@ -53,11 +53,17 @@ struct Window {
   [[nodiscard]] bool holds(const Window& other) const { return within(other) == other; }
 };
 
+/// Like std::clamp, but NaN gives `low`, and it compiles without a branch.
+inline double bounded(double value, double low, double high) {
+  value = value > low ? value : low;
+  return value < high ? value : high;
+}
+
 /// The floor of `value`, kept from `low` to `high`, so that no coordinate overflows an int. NaN gives `low`.
 inline int floor_within(double value, int low, int high) {
-  const double bounded = std::min(std::max(static_cast<double>(low), value), static_cast<double>(high));
-  const int whole = static_cast<int>(bounded);
-  return whole - static_cast<int>(bounded < whole);
+  value = bounded(value, low, high);
+  const int whole = static_cast<int>(value);
+  return whole - static_cast<int>(value < whole);
 }
 
 /// The pixels of `limit` that a box in pixel coordinates touches.
@@ -107,8 +113,9 @@ struct Grid {
   static double settle(double value) {
     constexpr double kRoundsToHalves = 0x1.8p51;
     const double half = (value + kRoundsToHalves) - kRoundsToHalves;
-    return std::abs(value - half) < 1e-7 ? std::min(std::max(-1e100, half), 1e100)
-                                         : std::min(std::max(-1e100, value), 1e100);
+    if (std::abs(value - half) >= 1e-7 && std::abs(value) < 1e100) [[likely]]
+      return value;
+    return bounded(std::abs(value - half) < 1e-7 ? half : value, -1e100, 1e100);
   }
 };
 
@@ -124,7 +131,7 @@ struct Plane {
   }
 };
 
-inline constexpr std::size_t kPlanePadding = 512;
+inline constexpr std::size_t kPlanePadding = 1024;
 
 /// Calls `function` with a zero of the unsigned type that is `bytes` wide.
 template <class Function>

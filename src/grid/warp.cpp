@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grid/kernels.hpp"
+
 namespace mapacc {
 namespace {
 
-constexpr double kFixedOne = 0x1p40;
 constexpr double kLargestError = 1e-4;
 constexpr double kFarthest = 1 << 28;
 constexpr std::size_t kLargestSource = std::size_t{1} << 22;
@@ -20,22 +21,14 @@ Point parabola(Point a, Point b, Point c, double t) {
   return {parabola(a.x, b.x, c.x, t), parabola(a.y, b.y, c.y, t)};
 }
 
-/// Steps along a parabola in fixed point, with two additions a step.
-struct Stepper {
-  std::int64_t value, step, bend;
-
-  Stepper(double a, double b, double c, int steps) {
-    const double h = 1.0 / steps;
-    const double quadratic = 2 * (a - 2 * b + c) * h * h;
-    value = std::llround(parabola(a, b, c, h / 2) * kFixedOne);
-    step = std::llround(((4 * b - 3 * a - c) * h + 2 * quadratic) * kFixedOne);
-    bend = std::llround(2 * quadratic * kFixedOne);
-  }
-  void advance() {
-    value += step;
-    step += bend;
-  }
-};
+/// The same parabola, for the centres of `steps` equal steps from 0 to 1.
+Curve curve_through(Point a, Point b, Point c, int steps) {
+  const double h = 1.0 / steps;
+  const Point bend{2 * (a.x - 2 * b.x + c.x) * h * h, 2 * (a.y - 2 * b.y + c.y) * h * h};
+  return {parabola(a, b, c, h / 2),
+          {(4 * b.x - 3 * a.x - c.x) * h + bend.x, (4 * b.y - 3 * a.y - c.y) * h + bend.y},
+          bend};
+}
 
 }  // namespace
 
@@ -61,8 +54,14 @@ std::optional<Warp> Warp::fit(const Window& cell, const Locate& locate) {
   }
   Warp warp;
   warp.cell_ = cell;
-  // Between two probes, a parabola bulges by less than an eighth of its range.
-  const double margin = 1 + std::max(box.width(), box.height()) / 8;
+  // Between two probes, a parabola bulges by an eighth of their second difference.
+  double margin = 1;
+  for (int i = 0; i < 5; ++i) {
+    for (const auto& [a, b, c] : {std::array{probes[i], probes[5 + i], probes[10 + i]},
+                                  std::array{probes[5 * i], probes[5 * i + 1], probes[5 * i + 2]}}) {
+      margin = std::max({margin, 1 + std::abs(a.x - 2 * b.x + c.x), 1 + std::abs(a.y - 2 * b.y + c.y)});
+    }
+  }
   constexpr int kLimit = 1 << 29;
   warp.source_ =
       window_around({{box.min.x - margin, box.min.y - margin}, {box.max.x + margin, box.max.y + margin}},
@@ -88,31 +87,19 @@ std::optional<Warp> Warp::fit(const Window& cell, const Locate& locate) {
 
 void Warp::find_offsets(std::size_t stride, const Locate& locate, std::vector<std::uint32_t>& offsets) const {
   const int width = cell_.width();
-  const auto doubt = static_cast<std::int64_t>(doubt_ * kFixedOne);
-  constexpr auto kFraction = static_cast<std::int64_t>(kFixedOne) - 1;
-  offsets.resize(cell_.pixels());
+  offsets.resize(cell_.pixels() + 16);
+  std::vector<std::uint32_t> columns;
   std::vector<std::size_t> doubtful;
-  std::uint32_t* next = offsets.data();
+  std::vector<Point> points;
   for (int row = 0; row < cell_.height(); ++row) {
     const auto [a, b, c] = row_nodes((row + 0.5) / cell_.height());
-    Stepper x(a.x, b.x, c.x, width);
-    Stepper y(a.y, b.y, c.y, width);
-    // With the doubt added, a doubtful position is one just past a border.
-    x.value += doubt;
-    y.value += doubt;
-    for (const std::uint32_t* const end = next + width; next != end; ++next, x.advance(), y.advance()) {
-      *next = static_cast<std::uint32_t>((y.value >> 40) * stride + (x.value >> 40));
-      if (std::min(x.value & kFraction, y.value & kFraction) <= 2 * doubt) [[unlikely]] {
-        doubtful.push_back(next - offsets.data());
-      }
+    const std::size_t first = static_cast<std::size_t>(row) * width;
+    columns.clear();
+    follow_curve(curve_through(a, b, c, width), width, stride, doubt_, &offsets[first], columns);
+    for (const std::uint32_t column : columns) {
+      doubtful.push_back(first + column);
+      points.push_back({cell_.left + 0.5 + column, cell_.top + 0.5 + row});
     }
-  }
-
-  std::vector<Point> points;
-  for (const std::size_t i : doubtful) {
-    const std::size_t row = i / width;
-    points.push_back(
-        {cell_.left + static_cast<double>(i % width) + 0.5, cell_.top + static_cast<double>(row) + 0.5});
   }
   locate(points);
   for (std::size_t i = 0; i < points.size(); ++i) {

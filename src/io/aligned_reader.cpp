@@ -44,7 +44,8 @@ std::optional<std::pair<int, int>> whole_pixel_shift(const Grid& from, const Ras
 
 bool reads_blocks_once(const Alignment& alignment, const Tiling& tiling) {
   const Raster& raster = alignment.raster();
-  return alignment.same_pixels() && tiling.tile_width % raster.block_width == 0 &&
+  return alignment.same_pixels() &&
+         (tiling.tile_width % raster.block_width == 0 || tiling.tile_width >= raster.grid.width) &&
          tiling.tile_height % raster.block_height == 0;
 }
 
@@ -93,7 +94,7 @@ std::span<const Plane> AlignedReader::read(const Window& window) {
   }
   const bool by_axes =
       to_raster_.identity() && !alignment_->grid_.rotated() && !alignment_->raster().grid.rotated();
-  const Cells cells(window, 512, 512);
+  const Cells cells(window, 512, 256);
   for (std::size_t i = 0; i < cells.size(); ++i)
     by_axes ? resample_by_axes(cells[i]) : resample_cell(cells[i]);
   planes_.clear();

@@ -43,6 +43,7 @@ class Surveyor {
  private:
   void interpret(std::span<const std::uint64_t> values) {
     Finding finding;
+    finding.rasters.reserve(plan_.rasters.size());
     for (std::size_t i = 0; i < plan_.rasters.size(); ++i) {
       const Alignment& alignment = plan_.rasters[i];
       const auto own = values.first(plane_counts_[i]);
@@ -68,12 +69,25 @@ class Surveyor {
   std::vector<Tally> latest_;
 };
 
-void merge_surveyor(Surveyor& surveyor, Survey& survey) {
-  std::vector<std::uint32_t> positions;
-  for (const Finding& finding : surveyor.findings) {
-    positions.push_back(static_cast<std::uint32_t>(std::ranges::lower_bound(survey.findings, finding) -
-                                                   survey.findings.begin()));
+/// Puts the findings of all surveyors in one order, and gives each surveyor's positions in it.
+std::vector<std::vector<std::uint32_t>> merge_findings(std::span<const std::unique_ptr<Surveyor>> surveyors,
+                                                       std::vector<Finding>& merged) {
+  std::vector<std::vector<std::uint32_t>> positions(surveyors.size());
+  std::vector<std::pair<Finding*, std::uint32_t*>> all;
+  for (std::size_t s = 0; s < surveyors.size(); ++s) {
+    positions[s].resize(surveyors[s]->findings.size());
+    for (std::size_t i = 0; i < positions[s].size(); ++i)
+      all.emplace_back(&surveyors[s]->findings[i], &positions[s][i]);
   }
+  std::ranges::sort(all, [](const auto& a, const auto& b) { return *a.first < *b.first; });
+  for (const auto& [finding, position] : all) {
+    if (merged.empty() || merged.back() != *finding) merged.push_back(std::move(*finding));
+    *position = static_cast<std::uint32_t>(merged.size() - 1);
+  }
+  return positions;
+}
+
+void merge_counts(Surveyor& surveyor, std::span<const std::uint32_t> positions, Survey& survey) {
   for (std::size_t i = 0; i < surveyor.totals.size(); ++i) survey.totals[positions[i]] += surveyor.totals[i];
   surveyor.close_batch();
   for (std::vector<Tally>& batch : surveyor.tallies) {
@@ -97,13 +111,9 @@ Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tall
   });
   std::erase(surveyors, nullptr);
 
-  std::vector<Finding>& findings = result.findings;
-  for (const auto& surveyor : surveyors)
-    findings.insert(findings.end(), surveyor->findings.begin(), surveyor->findings.end());
-  std::ranges::sort(findings);
-  findings.erase(std::unique(findings.begin(), findings.end()), findings.end());
-  result.totals.resize(findings.size());
-  for (const auto& surveyor : surveyors) merge_surveyor(*surveyor, result);
+  const auto positions = merge_findings(surveyors, result.findings);
+  result.totals.resize(result.findings.size());
+  for (std::size_t i = 0; i < surveyors.size(); ++i) merge_counts(*surveyors[i], positions[i], result);
   return result;
 }
 

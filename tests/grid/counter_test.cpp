@@ -4,7 +4,8 @@
 #include <random>
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
+
+#include "instruction_sets.hpp"
 
 namespace mapacc {
 namespace {
@@ -111,14 +112,27 @@ void check_against_plain_counting(std::mt19937_64& random) {
 }
 
 TEST(Counter, EveryInstructionSetAgreesWithPlainCounting) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  test::for_each_instruction_set([] {
     std::mt19937_64 random(8);
     for (int trial = 0; trial < 40; ++trial)
       ASSERT_NO_FATAL_FAILURE(check_against_plain_counting(random)) << trial;
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
+}
+
+TEST(Counter, CountsBytesOnEveryInstructionSet) {
+  std::vector<std::byte> bytes(kStretch, std::byte{7});
+  std::mt19937_64 random(10);
+  for (std::size_t i = 4090; i < bytes.size(); ++i) bytes[i] = static_cast<std::byte>(random() % 3 * 127);
+  test::for_each_instruction_set([&] {
+    const std::array<std::uint8_t, 6> values{0, 9, 127, 254, 7, 255};
+    for (const std::size_t skipped : {0, 1, 33, 4000, 4095}) {
+      const std::span part = std::span(bytes).subspan(skipped);
+      std::array<std::uint32_t, 6> counts{};
+      count_bytes(part, values, counts.data());
+      for (std::size_t i = 0; i < values.size(); ++i)
+        EXPECT_EQ(counts[i], std::ranges::count(part, std::byte{values[i]}));
+    }
+  });
 }
 
 TEST(PixelWeights, InterpolateBetweenNodes) {

@@ -3,13 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "drawing.hpp"
+#include "instruction_sets.hpp"
 
 namespace mapacc::test {
 namespace {
 
-TEST(Warp, FindsExactlyThePixelsThatLocatingEachWould) {
+void check_against_locating_each_pixel() {
   std::mt19937 random(9);
-  for (int trial = 0; trial < 30; ++trial) {
+  for (int trial = 0; trial < 9; ++trial) {
     // Every third is a plain shift that puts each centre on a border.
     const double turn = trial % 3 == 0 ? 0 : uniform(random, -3, 3);
     const double scale = trial % 3 == 0 ? 1 : uniform(random, 0.2, 2);
@@ -41,6 +42,10 @@ TEST(Warp, FindsExactlyThePixelsThatLocatingEachWould) {
           << trial;
     }
   }
+}
+
+TEST(Warp, FindsExactlyThePixelsThatLocatingEachWould) {
+  for_each_instruction_set(check_against_locating_each_pixel);
 }
 
 TEST(Warp, RefusesATornCell) {
