@@ -12,6 +12,7 @@
 #include "grid/longitudes.hpp"
 #include "grid/parallel.hpp"
 #include "io/gdal.hpp"
+#include "io/large_polygons.hpp"
 
 namespace mapacc {
 namespace {
@@ -99,7 +100,7 @@ void Transformation::Deleter::operator()(OGRCoordinateTransformation* transforma
   OGRCoordinateTransformation::DestroyCT(transformation);
 }
 
-Transformation::Transformation(const Crs& from, const Crs& to) {
+Transformation::Transformation(const Crs& from, const Crs& to) : from_(from) {
   if (!from.known() || !to.known() || from.same_as(to)) return;
   const std::scoped_lock lock(crs_mutex);
   // PROJ falls back on ignoring the datum in silence, so ask first without that.
@@ -115,7 +116,8 @@ Transformation::Transformation(const Crs& from, const Crs& to) {
   rough_between_ = fmt::format("{} and {}", from.name(), to.name());
 }
 
-Transformation::Transformation(const Transformation& other) : rough_between_(other.rough_between_) {
+Transformation::Transformation(const Transformation& other)
+    : from_(other.from_), rough_between_(other.rough_between_) {
   if (other.identity()) return;
   const std::scoped_lock lock(crs_mutex);
   transformation_.reset(other.transformation_->Clone());
@@ -156,6 +158,7 @@ void Transformation::apply(std::span<Point> points) {
 Shapes shapes_onto_grid(Shapes shapes, const Transformation& transformation, const Crs& to, const Grid& grid,
                         int workers) {
   if (!transformation.identity()) {
+    shapes = ready_large_polygons(std::move(shapes), transformation.from(), to, grid);
     run_in_pieces(shapes.size(), workers, [&](std::size_t begin, std::size_t end) {
       const GdalScope scope;
       transform_shapes(shapes, begin, end, transformation);

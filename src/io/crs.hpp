@@ -58,6 +58,7 @@ class Transformation {
   Transformation(Transformation&&) = default;
   Transformation& operator=(Transformation&&) = default;
 
+  [[nodiscard]] const Crs& from() const { return from_; }
   [[nodiscard]] bool identity() const { return transformation_ == nullptr; }
   /// Notes that no datum shift is known between the two, where that is so.
   void warn_if_rough(const std::string& path, Warnings& warnings) const;
@@ -69,12 +70,13 @@ class Transformation {
   struct Deleter {
     void operator()(OGRCoordinateTransformation* transformation) const;
   };
+  Crs from_;
   std::unique_ptr<OGRCoordinateTransformation, Deleter> transformation_;
   std::string rough_between_;
 };
 
-/// Transforms shapes vertex by vertex, and onto the longitudes of `grid` where `to` is in degrees.
-/// A shape with a vertex that cannot be transformed becomes empty.
+/// Transforms shapes, as far as they matter on `grid`, and onto the longitudes of it where `to` is in
+/// degrees. A shape with a vertex that cannot be transformed becomes empty.
 Shapes shapes_onto_grid(Shapes shapes, const Transformation& transformation, const Crs& to, const Grid& grid,
                         int workers);
 
