@@ -52,7 +52,9 @@ ExitStatus run_command(const Invocation& invocation) {
   const Report report = do_work(invocation, outputs);
   outputs.write(report);
   if (!invocation.quiet) {
-    for (const Warning& warning : report.warnings) print_message("warning", warning.message);
+    for (const Warning& warning : report.warnings) {
+      print_message(is_note(warning) ? "note" : "warning", warning.message);
+    }
   }
   for (const std::string& miss : report.misses) print_message("gate missed", miss);
   for (const std::string& failure : report.failures) print_message("error", failure);

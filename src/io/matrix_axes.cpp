@@ -146,6 +146,11 @@ Axis find_row_axis(const Table& table, const MatrixLayout& layout, std::optional
   std::vector<AxisClaim> claims = statements(table, layout);
   const bool hinted = claims.empty() && !given;
   if (hinted) claims = hints(layout);
+  if (claims.empty() && !given) {
+    warnings.push_back({"rows_are_map", fmt::format("The rows of {} were read as the map, and its columns as "
+                                                    "the reference; --rows reference says otherwise.",
+                                                    table.path())});
+  }
   if (claims.empty()) return given.value_or(Axis::kMap);
   const AxisClaim& first = claims[0];
   for (const AxisClaim& claim : claims) {

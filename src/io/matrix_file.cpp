@@ -81,6 +81,23 @@ bool holds_notes(const MatrixSide& side, const MatrixLine& line, const MatrixSid
          !other.has(line.label);
 }
 
+/// For a line before the totals that is labelled like a statistic: PA may be pasture, UA an urban area, and
+/// Error what a classifier gave up on. Throws where that cannot be told.
+bool is_class_despite_label(const MatrixSide& side, const MatrixLine& line, const MatrixSide& other) {
+  const std::string word = squeeze(line.label);
+  const bool on_both_axes = other.has(line.label);
+  const bool counts = !has_fractions(side, line, other.lines);
+  const bool among_counts = std::ranges::any_of(side.lines, [&](const MatrixLine& later) {
+    return later.index > line.index && !is_statistic_label(later.label) && other.has(later.label);
+  });
+  if (on_both_axes && (word.size() == 2 || (counts && among_counts))) return true;
+  const bool has_twin =
+      std::ranges::any_of(other.lines, [](const auto& twin) { return is_statistic_label(twin.label); });
+  if (!counts || !(is_among(word, "error errors") || (word.size() == 2 && !has_twin))) return false;
+  throw Error(fmt::format("{}: the {} {} could be a class or an accuracy. Spell its name out, or remove it.",
+                          side.table.path(), side.noun(), in_quotes(line.label)));
+}
+
 /// Takes out labelled totals, accuracies and notes, and what follows them without being a class of the other
 /// side.
 void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
@@ -89,17 +106,8 @@ void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
   for (const MatrixLine& line : side.lines) {
     if (holds_notes(side, line, other)) continue;
     const bool is_total = is_total_label(line.label);
-    bool is_statistic = is_statistic_label(line.label);
-    // PA may be pasture, and UA an urban area.
-    if (is_statistic && squeeze(line.label).size() == 2 && !past_classes) {
-      is_statistic = !other.has(line.label);
-      const bool has_twin =
-          std::ranges::any_of(other.lines, [](const auto& twin) { return is_statistic_label(twin.label); });
-      if (is_statistic && !has_twin && !has_fractions(side, line, other.lines)) {
-        throw Error(fmt::format("{}: the {} {} could be a class or an accuracy. Spell its name out.",
-                                side.table.path(), side.noun(), in_quotes(line.label)));
-      }
-    }
+    const bool is_statistic =
+        is_statistic_label(line.label) && (past_classes || !is_class_despite_label(side, line, other));
     if (is_total) side.totals.push_back(line);
     past_classes |= (is_total || is_statistic) && !classes.empty();
     if (!is_total && !is_statistic && (!past_classes || other.has(line.label))) classes.push_back(line);

@@ -98,12 +98,18 @@ doc::Section reference_section(const ReferenceAccount& account) {
   return section;
 }
 
+bool is_note(const Warning& warning) {
+  return warning.code == "field_chosen" || warning.code == "rows_are_map";
+}
+
 void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,
                     const ReportOptions& options) {
-  if (options.warnings && !warnings.empty()) {
-    doc::Section section{"Warnings"};
-    for (const Warning& warning : warnings) section.blocks.emplace_back(doc::Paragraph{warning.message});
-    document.sections.push_back(std::move(section));
+  for (const bool notes : {true, false}) {
+    doc::Section section{notes ? "Notes" : "Warnings"};
+    for (const Warning& warning : warnings) {
+      if (is_note(warning) == notes) section.blocks.emplace_back(doc::Paragraph{warning.message});
+    }
+    if (options.warnings && !section.blocks.empty()) document.sections.push_back(std::move(section));
   }
   if (options.all) document.sections.push_back(provenance_section(provenance));
 }

@@ -103,7 +103,7 @@ def test_progress_lines_rise_from_0_to_100():
 
 def test_warnings_go_to_stderr_and_into_files():
     Path("few.csv").write_text(",a,b\na,2,1\nb,0,2\n")
-    job = ["matrix", "few.csv", "--design", "random"]
+    job = ["matrix", "few.csv", "--rows", "map", "--design", "random"]
     assert run(*job, "--quiet", "-o", "a.json", "-o", "a.txt").stderr == ""
     messages = [warning["message"] for warning in json.loads(Path("a.json").read_text())["warnings"]]
     assert messages

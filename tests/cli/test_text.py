@@ -15,6 +15,6 @@ GOLDEN = Path(__file__).parent / "golden"
 @pytest.mark.parametrize("name, options", [("sample_only", []), ("priors", ["--priors", "A=90,B=10"])])
 def test_report_reads_as_approved(name, options):
     Path("two.csv").write_text(",A,B\nA,50,0\nB,50,100\n")
-    process = run("matrix", "two.csv", *options)
+    process = run("matrix", "two.csv", "--rows", "map", *options)
     assert process.stdout == (GOLDEN / f"{name}.txt").read_text()
     assert process.stderr == ""

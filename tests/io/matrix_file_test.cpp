@@ -78,7 +78,7 @@ TEST_F(MatrixFileTest, ClassesThatLookLikeMarginsStay) {
   expect_matrix({",a,b,c\na,5,1,0\nb,1,5,2\nc,6,6,2\n"}, {"a", "b", "c"}, {5, 1, 0, 1, 5, 2, 6, 6, 2});
   expect_matrix({",1,2,3\n1,1,0,1\n2,0,1,1\n3,1,1,2\n"}, {"1", "2", "3"}, {1, 0, 1, 0, 1, 1, 1, 1, 2});
   expect_matrix({",Total loss,PA\nTotal loss,5,1\nPA,2,7\n"}, {"Total loss", "PA"}, {5, 1, 2, 7});
-  EXPECT_TRUE(warnings.empty());
+  EXPECT_EQ(warnings.at(0).code, "rows_are_map");
   read(",a,b,c\na,1,0,1\nb,0,1,1\nc,1,1,2\n");
   EXPECT_EQ(warnings.at(0).code, "totals_assumed");
 }

@@ -23,4 +23,7 @@ doc::Document present(const MappedAreas& result, const ReportOptions& options = 
 /// A sentence for each gate that was missed.
 std::vector<std::string> missed_gates(const Assessment& result);
 
+/// Whether a warning only tells of a choice that was made for the user.
+bool is_note(const Warning& warning);
+
 }  // namespace mapacc
