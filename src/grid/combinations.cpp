@@ -91,7 +91,7 @@ std::uint32_t Combinations::find_or_add(std::size_t depth, std::uint32_t parent,
   Node& slot = level.slot(parent, value);
   if (slot.id != kUnknown) return slot.id;
   if (level.nodes.size() == kMaxCombinations) {
-    throw Error(
+    throw TooManyCombinations(
         fmt::format("more than {} combinations of pixel values occur. Check that the rasters hold classes.",
                     kMaxCombinations));
   }

@@ -7,8 +7,15 @@
 #include <vector>
 
 #include "grid/grid.hpp"
+#include "mapacc/model/error.hpp"
 
 namespace mapacc {
+
+/// Its message lacks the names of the files, which only the caller knows.
+class TooManyCombinations : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Numbers the combinations of values that the planes show at a pixel, from 0 in order of appearance.
 /// Values are raw bits here: what one means is settled once for each combination, never for each pixel.

@@ -17,11 +17,10 @@ namespace {
 constexpr std::size_t kMaxRegionMembers = std::size_t{1} << 27;
 constexpr std::size_t kMaxRegionSpans = std::size_t{1} << 23;
 
-[[noreturn]] void throw_too_intricate() {
-  throw Error(
-      "the polygons are too many or too intricate where they lie on top of each other. Remove the "
-      "duplicates, or "
-      "dissolve the polygons by class.");
+[[noreturn]] void throw_too_intricate(const std::string& path) {
+  throw Error(path +
+              ": the polygons are too many or too intricate where they lie on top of each other. Remove "
+              "the duplicates, or dissolve the polygons by class.");
 }
 
 Box pixel_bounds(Shape shape, const Grid& grid) {
@@ -117,7 +116,7 @@ void Footprint::sort_into_regions() {
   for (const Window& window : windows_) {
     regions.for_each_under(window, [&](std::size_t region) {
       ++starts_[region + 2];
-      if (++members > kMaxRegionMembers) throw_too_intricate();
+      if (++members > kMaxRegionMembers) throw_too_intricate(rules_.path);
     });
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -178,13 +177,15 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
     const std::size_t before = target.size();
     filler_.fill(rings, shape, tiles.whole(), target);
     spans += target.size() - before;
-    if (spans > std::max(kMaxRegionSpans, tiles.whole().pixels())) throw_too_intricate();
+    if (spans > std::max(kMaxRegionSpans, tiles.whole().pixels())) throw_too_intricate(all.rules_.path);
     if (!in_one_tile) deal(tiles);
   }
-  if (!all.rules_.groups.empty()) {
-    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+  try {
+    for (std::size_t tile = 0; tile < tiles.size() && !all.rules_.groups.empty(); ++tile) {
       resolver_.resolve(tiles[tile], result_.tiles[tile], result_.links);
     }
+  } catch (const Error& error) {
+    throw Error(all.rules_.path + ": " + error.what());
   }
   // Points come last, as each counts whatever else lies there.
   for (const auto& [shape, pixel, rings] : members_) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "grid/filler.hpp"
@@ -27,6 +28,7 @@ struct FootprintRules {
   std::vector<bool> skipped;  ///< By shape, or empty for none.
   /// By shape, for OverlapResolver. Where they are empty, overlapping spans are left as they are.
   std::vector<std::uint32_t> groups, ranks;
+  std::string path;  ///< Of the shapes, for messages.
   bool operator==(const FootprintRules&) const = default;
 };
 

@@ -125,9 +125,9 @@ std::vector<OptionSpec> declare_options() {
                   &Options::x_field),
       text_option({"y-field", "NAME", kReading, "Column of a table that holds the northing or latitude."},
                   &Options::y_field),
-      text_option(
-          {"reference-crs", "CRS", kReading, "CRS of the reference's coordinates, such as EPSG:32618."},
-          &Options::reference_crs),
+      text_option({"reference-crs", "CRS|map", kReading,
+                   "CRS of the reference's coordinates, such as EPSG:32618, or 'map' if they are the map's."},
+                  &Options::reference_crs),
       text_option(
           {"encoding", "NAME", kReading, "Text encoding of tables, such as CP1252. Default: detected."},
           &Options::encoding),

@@ -52,9 +52,7 @@ Evidence matrix_evidence(const std::string& path, const Options& options) {
   for (std::size_t column = 0; column < columns; ++column) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const double count = file.counts[row * columns + column];
-      // Empty cells are kept along one diagonal, so that a class without any count is still shown.
-      if (count == 0 && row % columns != column && column % rows.size() != row) continue;
-      evidence.counts.push_back({ground_of_label(rows[row]), Claim::kOwn, {count, 0}});
+      if (count > 0) evidence.counts.push_back({ground_of_label(rows[row]), Claim::kOwn, {count, 0}});
     }
     evidence.end_subject({.reference = evidence.reference_labels.intern(file.reference_labels[column]),
                           .kind = Subject::Kind::kBulk});

@@ -242,7 +242,9 @@ void ClassScheme::check_names_used(std::span<const std::string> map_labels,
                                    std::span<const std::string> reference_labels, Warnings& warnings) const {
   std::vector<std::string> known = side_of(Axis::kMap).names.names();
   std::ranges::copy(side_of(Axis::kReference).names.names(), std::back_inserter(known));
-  const auto is_name = [](const std::string& label) { return !parse_code(label); };
+  const auto is_name = [](const std::string& label) {
+    return !parse_code(label) && label != kBackgroundLabel;
+  };
   for (const auto labels : {map_labels, reference_labels})
     std::ranges::copy_if(labels, std::back_inserter(known), is_name);
   std::ranges::sort(known);
@@ -264,6 +266,17 @@ void ClassScheme::check_names_used(std::span<const std::string> map_labels,
       if (std::ranges::none_of(labels, is_name)) throw Error(unknown(recode_option(side), name));
       warnings.push_back({"unused_recoding", unknown(recode_option(side), name)});
     }
+  }
+  // A new name that only one side gets can never be right, so it is a slip if it looks like a known one.
+  for (const auto& [key, name] : made_) {
+    const bool on_map = side_of(Axis::kMap).targets.contains(key) || has_label(map_labels, name);
+    const bool in_reference = side_of(Axis::kReference).targets.contains(key) ||
+                              has_label(reference_labels, name) ||
+                              has_label(reference_labels, kBackgroundLabel);
+    if ((on_map && in_reference) || reference_labels.empty() || ignored_.contains(key)) continue;
+    if (has_label(known, name) || nearest_matches(name, known).empty()) continue;
+    throw Error(unknown(recode_option(on_map ? Axis::kMap : Axis::kReference), name) +
+                " If it is a new class, recode both sides to it.");
   }
 }
 

@@ -14,6 +14,10 @@
 
 namespace mapacc {
 
+/// The label by which the ground outside all polygons is known. It cannot come from a file, and is not
+/// recoded.
+inline constexpr std::string_view kBackgroundLabel = " background";
+
 /// Leads from the labels in the files, through legends and recoding, to the classes of the result.
 /// An *original* is a class as one side has it; a *final* class is what recoding makes of that.
 class ClassScheme {

@@ -54,8 +54,4 @@ class ClassTable {
 /// How much of each class, by id, the evidence's totals show within the population.
 std::vector<Extent> mapped_extents(const Evidence& evidence, const ClassTable& classes);
 
-/// The label by which the ground outside all polygons is known. It cannot come from a file, and is not
-/// recoded.
-inline constexpr std::string_view kBackgroundLabel = " background";
-
 }  // namespace mapacc

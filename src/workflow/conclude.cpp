@@ -42,6 +42,7 @@ void require_usable_unit(const Evidence& evidence, const Observations& observati
     message += " Lines hold no pixels: buffer them to polygons, or place points along them.";
   if (account.excluded.contains(Exclusion::kUnlabelled))
     message += fmt::format(" Check that field {} holds the classes.", account.field);
+  if (account.excluded.contains(Exclusion::kNoStratum)) message += " Check --strata or --stratum-field.";
   if (account.excluded.contains(Exclusion::kFiltered)) message += " Check --where.";
   if (account.excluded.contains(Exclusion::kMapNodata) && evidence.unit != UnitKind::kRows) {
     message += " If the map's nodata value is a class, give --map-nodata none.";
@@ -72,7 +73,7 @@ void require_common_class(const Evidence& evidence, const ClassTable& classes,
   };
   if (std::ranges::all_of(classes.in_order(in_reference), named_on_map)) return;
   throw Error(fmt::format(
-      "{}: has no class in common with the map. It has {}; the map has {} there. Check --field, and "
+      "{}: has no class in common with the map. It has {}; the map has {}. Check --field, and "
       "match the codes with --recode-reference, as in {}={}. If the map is continuous, use mapacc "
       "continuous.",
       evidence.reference_path, list_some(list(in_reference)), list_some(list(on_map)),
@@ -97,13 +98,18 @@ std::vector<double> mapped_area_by_class(const Evidence& evidence, const ClassTa
   return areas;
 }
 
-/// Those met where the two are compared, and those with a prior or a mapped area.
-std::vector<ClassId> classes_to_show(const ClassTable& classes, const Strata& strata,
-                                     const Observations& observations,
+/// Those met where the two are compared, those with a prior or a mapped area, and all that a matrix lists.
+std::vector<ClassId> classes_to_show(const Evidence& evidence, const ClassTable& classes,
+                                     const Strata& strata, const Observations& observations,
                                      const std::vector<double>& mapped_areas, const Options& options) {
   std::vector<bool> shown(classes.size());
   for (const Outcome& outcome : observations.outcomes) {
     if (!outcome.excluded) shown[outcome.map] = shown[outcome.reference] = true;
+  }
+  for (const Axis side : {Axis::kMap, Axis::kReference}) {
+    for (const LabelClass& found : classes.labels(side)) {
+      if (evidence.unit == UnitKind::kMatrixCounts && !found.ignored) shown[found.id] = true;
+    }
   }
   for (std::size_t id = 0; id < mapped_areas.size(); ++id) shown[id] = shown[id] || mapped_areas[id] > 0;
   for (const PlannedStratum& stratum : strata.all()) {
@@ -160,7 +166,7 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
       mapped_area_by_class(evidence, classes, strata, observations, options, design);
   std::vector<double> mapped_areas;
   std::vector<ClassIndex> indices(classes.size(), kOutside);
-  for (const ClassId id : classes_to_show(classes, strata, observations, areas_by_id, options)) {
+  for (const ClassId id : classes_to_show(evidence, classes, strata, observations, areas_by_id, options)) {
     indices[id] = static_cast<ClassIndex>(result.classes.size());
     result.classes.push_back(classes.info(id));
     if (!areas_by_id.empty()) mapped_areas.push_back(areas_by_id[id]);

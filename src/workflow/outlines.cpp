@@ -24,7 +24,13 @@ void require_comparable_crs(const std::string& path, const Crs& crs, const Raste
 std::optional<Outlines> Outlines::area_of_interest(const Options& options) {
   if (options.aoi.empty()) return std::nullopt;
   Outlines outlines;
-  outlines.features_ = read_features(*open_records(options.aoi, {}, Geometry::kNeeded), {}, {});
+  try {
+    outlines.features_ = read_features(*open_records(options.aoi, {}, Geometry::kNeeded), {}, {});
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find(" --") == std::string_view::npos) throw;
+    throw Error(fmt::format("{} For --aoi there is no such option: save its polygons as a file of their own.",
+                            error.what()));
+  }
   const Features& features = outlines.features_;
   bool any = false;
   for (std::size_t i = 0; i < features.size(); ++i)
@@ -43,14 +49,14 @@ Overlay Outlines::lay(const ScanPlan& plan, int workers, Warnings& warnings, boo
   transformation.warn_if_rough(features_.path, warnings);
   Shapes shapes = shapes_onto_grid(features_.shapes.clone(), transformation, map.crs, map.grid, workers);
 
-  FootprintRules rules;
+  FootprintRules rules{.path = features_.path};
   for (std::size_t i = 0; i < shapes.size(); ++i) rules.skipped.push_back(is_point(shapes[i]));
   const auto footprint =
       std::make_shared<Footprint>(std::move(shapes), map.grid, plan.tiling, std::move(rules), workers);
   if (!may_miss && std::ranges::count(footprint->placements(), Placement::kPolygon) == 0) {
     throw Error(fmt::format(
-        "{}: no polygon lies on {}. They cover {}; the raster covers {}. Check the CRS of both, and "
-        "clip a polygon that reaches far beyond the raster's CRS.",
+        "{}: no polygon lies on {}. They cover {}; the raster covers {}. Check that they show the same "
+        "place, and the CRS of both.",
         features_.path, map.path(), describe_extent(features_.extent, features_.crs), map.describe_extent()));
   }
   return {footprint, values_};

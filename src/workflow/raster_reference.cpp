@@ -123,6 +123,7 @@ class RasterReference final : public Reference {
       add_totals(found, grounds, weights, evidence);
     }
 
+    look_for_classes_elsewhere(map, options_, evidence, execution.threads);
     // Against the score of one class, 0 beside that class is the rest.
     if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
       refuse_untagged_background(evidence, options_);

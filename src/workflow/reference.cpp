@@ -4,6 +4,7 @@
 
 #include "workflow/class_table.hpp"
 #include "workflow/conclude.hpp"
+#include "workflow/survey_evidence.hpp"
 
 namespace mapacc {
 
@@ -33,6 +34,27 @@ void introduce_map(const Raster& map, const Options& options, Evidence& evidence
   if (map.nodata_code && map.derived_classes.empty()) classes.erase(*map.nodata_code);
   const ClassScheme scheme(options, classes, evidence.reference_legend, true);
   scheme.require_legends_agree(map.path(), evidence.reference_path, evidence.warnings);
+}
+
+void look_for_classes_elsewhere(const Raster& map, const Options& options, Evidence& evidence, int threads) {
+  if (map.choice.content != Content::kClasses) return;
+  if (evidence.map_labels.size() == 0 || (!evidence.totals.empty() && options.aoi.empty())) return;
+  const ClassScheme scheme = scheme_for(evidence, options);
+  const ClassTable classes(evidence, scheme, options);
+  std::vector<bool> on_map(classes.size());
+  for (const LabelClass& found : classes.labels(Axis::kMap)) on_map[found.id] = !found.ignored;
+  for (std::size_t i = 0; i < evidence.subjects.size(); ++i) {
+    const LabelId label = evidence.subjects[i].reference;
+    if (label == kNoLabel || !on_map[classes.of_reference(label).id]) continue;
+    for (const Count& count : evidence.counts_of(i)) {
+      const Ground& ground = evidence.grounds[count.ground];
+      if (ground.map != kNoLabel && ground.in_aoi) return;
+    }
+  }
+  const Survey whole = survey(ScanPlan(map, Reach::kEverywhere), PixelWeights(), false, {threads, {}});
+  for (const Finding& finding : whole.findings) {
+    if (const auto code = finding.rasters[0].code) evidence.map_labels.intern(std::to_string(*code));
+  }
 }
 
 void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence) {

@@ -54,6 +54,10 @@ Raster open_map(const std::string& path, const Options& options, Content content
 /// Notes the map's path, legend and unit of area, and checks that the legends agree.
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence);
 
+/// Where the part of the map that was read has none of the reference's classes, notes those of the whole map:
+/// they tell units that are all wrong from codes that do not match.
+void look_for_classes_elsewhere(const Raster& map, const Options& options, Evidence& evidence, int threads);
+
 /// Warns where the reference uses the map's nodata value as a class.
 void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence);
 

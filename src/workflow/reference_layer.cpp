@@ -42,6 +42,7 @@ LabelledFeatures read_labelled_features(Records& records, FeatureFields more, co
   evidence.reference_path = records.path();
   const int field = records.choose_field(options.field, "--field", usual_class_fields(), evidence.warnings);
   evidence.reference_legend = records.domain(field);
+  if (const auto nodata = parse_code(options.reference_nodata)) evidence.reference_legend.erase(*nodata);
   evidence.account.emplace().field = records.fields().GetFieldDefn(field)->GetNameRef();
   const std::size_t class_column = more.texts.size();
   more.texts.push_back(field);
@@ -102,6 +103,7 @@ std::shared_ptr<const Footprint> ReferenceShapes::lay(const ScanPlan& plan, Foot
                     "map's. A shapefile keeps its CRS in a .prj file.",
                     kCrsOfMap));
   }
+  rules.path = features_.path;
   const std::scoped_lock lock(mutex_);
   const bool last = --uses_ == 0;
   auto laid = std::ranges::find_if(recent_, [&](const Laid& old) {

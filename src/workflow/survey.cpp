@@ -8,6 +8,7 @@
 
 #include "grid/parallel.hpp"
 #include "mapacc/model/limits.hpp"
+#include "model/text.hpp"
 
 namespace mapacc {
 namespace {
@@ -106,8 +107,14 @@ Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tall
   result.links = scan(plan, execution, [&](int worker, const Patch& patch) {
     if (!surveyors[worker])
       surveyors[worker] = std::make_unique<Surveyor>(lens != nullptr ? *lens->seen : plan);
-    surveyors[worker]->count(lens != nullptr ? lens->view(worker, patch) : patch, weights,
-                             weigh_tallies ? weights : plain);
+    try {
+      surveyors[worker]->count(lens != nullptr ? lens->view(worker, patch) : patch, weights,
+                               weigh_tallies ? weights : plain);
+    } catch (const TooManyCombinations& error) {
+      std::vector<std::string> paths;
+      for (const Alignment& alignment : plan.rasters) paths.push_back(alignment.raster().path());
+      throw Error(fmt::format("{}: {}", list_some(paths), error.what()));
+    }
   });
   std::erase(surveyors, nullptr);
 

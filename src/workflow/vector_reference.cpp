@@ -39,7 +39,8 @@ FootprintRules footprint_rules(const Evidence& evidence, const Options& options,
   rules.small_polygons_as_points = design != Design::kCensus;
   for (const Subject& subject : evidence.subjects) {
     // An unlabelled polygon is not background: nobody has said what it is.
-    const bool holds_ground = subject.excluded == Exclusion::kUnlabelled && !options.background.empty();
+    const bool holds_ground = subject.excluded == Exclusion::kUnlabelled &&
+                              subject.kind == Subject::Kind::kPolygon && !options.background.empty();
     rules.skipped.push_back(subject.excluded && !holds_ground);
     rules.groups.push_back(subject.reference == kNoLabel ? classes.size()
                                                          : classes.of_reference(subject.reference).id);
@@ -83,7 +84,8 @@ class VectorReference final : public Reference {
     Evidence found;
     found.map_path = strata.path();
     found.subjects = base_.subjects;
-    FootprintRules rules{options_.pixels, true};
+    // A plot has a stratum even where none of their pixels lies wholly inside it.
+    FootprintRules rules{options_.pixels == PixelRule::kInside ? PixelRule::kCentre : options_.pixels, true};
     for (const Subject& subject : base_.subjects) rules.skipped.push_back(subject.excluded.has_value());
     count(strata, Reach::kEverywhere, std::move(rules), found, execution);
 
@@ -112,6 +114,7 @@ class VectorReference final : public Reference {
     evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
     if (!options_.background.empty()) add_background(evidence);
     if (design_ == Design::kCensus && options_.background.empty()) warn_of_partial_census(evidence);
+    look_for_classes_elsewhere(map, options_, evidence, execution.threads);
     warn_of_nodata_class(map, options_, evidence);
     return {std::move(evidence), design_};
   }
