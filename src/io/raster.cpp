@@ -10,6 +10,7 @@
 #include "io/gdal.hpp"
 #include "io/legend_file.hpp"
 #include "io/records.hpp"
+#include "io/words.hpp"
 #include "model/text.hpp"
 
 namespace mapacc {
@@ -27,7 +28,7 @@ GDALDatasetUniquePtr open_with_bands(const std::string& path) {
     if (try_open(path, GDAL_OF_VECTOR)) {
       throw Error(
           fmt::format("{}: holds vector features or a table, where a raster is needed. The map comes first, "
-                      "then the reference; a map of polygons must be rasterised.",
+                      "then the reference; polygons of a map or of strata must be rasterised.",
                       path));
     }
     CPLErrorSetState(CE_Failure, CPLE_OpenFailed, reason.c_str());
@@ -265,7 +266,7 @@ std::string describe_extent(const Box& extent, const Crs& crs) {
 bool is_raster_file(const std::string& path) {
   if (is_table_file(path)) return false;
   const GDALDatasetUniquePtr raster = try_open(path, GDAL_OF_RASTER);
-  if (!raster) return false;
+  if (!raster) return is_among(extension_of(path), "tif tiff img jp2 png");  // So that errors say "raster".
   const GDALDatasetUniquePtr vector = try_open(path, GDAL_OF_VECTOR);
   if (!vector) return true;
   for (OGRLayer* layer : vector->GetLayers()) {

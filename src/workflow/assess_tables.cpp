@@ -81,6 +81,10 @@ Evidence label_evidence(const std::string& path, const Options& options) {
   const TextColumn& column = features.texts[0];
   const std::vector<LabelId> labels =
       intern_classes(column.labels, {}, options.map_nodata, evidence.map_labels);
+  if (evidence.map_labels.size() == 0) {
+    throw Error(fmt::format("{}: no row has a map class in field {}. Check --map-field, and any --where.",
+                            path, records->fields().GetFieldDefn(map_field)->GetNameRef()));
+  }
   add_ground_for_each_label(evidence);
   for (const LabelId value : column.values) {
     evidence.counts.push_back(

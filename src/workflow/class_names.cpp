@@ -13,6 +13,11 @@ ClassKey key_of(std::string_view text) {
   return fold(text);
 }
 
+bool is_fill_value(const ClassKey& key) {
+  const Code* code = std::get_if<Code>(&key);
+  return code != nullptr && (*code <= 0 || *code == 255 || *code == 32767 || *code == 65535);
+}
+
 ClassNames::ClassNames(const Legend& legend) {
   for (const auto& [code, entry] : legend) offer(code, entry);
 }

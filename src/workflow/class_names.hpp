@@ -18,6 +18,17 @@ using ClassKey = std::variant<Code, std::string>;
 /// The code that a text spells, or else its folded form.
 ClassKey key_of(std::string_view text);
 
+inline bool has_code(const ClassKey& key) {
+  return std::holds_alternative<Code>(key);
+}
+
+inline std::string text_of(const ClassKey& key) {
+  return has_code(key) ? std::to_string(std::get<Code>(key)) : std::get<std::string>(key);
+}
+
+/// Whether a class has a code that programs commonly fill unlabelled ground with.
+bool is_fill_value(const ClassKey& key);
+
 /// Names and colours by class.
 class ClassNames {
  public:

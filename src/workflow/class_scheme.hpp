@@ -38,8 +38,9 @@ class ClassScheme {
   [[nodiscard]] ClassKey final_class(std::string_view text) const;
 
   /// Throws where a class is a name that leads to no code, with the nearest matches. `place` says where it
-  /// stood.
-  void require_match(const ClassKey& key, std::string_view text, const std::string& place) const;
+  /// stood: in an option, or `in_reference`, where recoding can translate it.
+  void require_match(const ClassKey& key, std::string_view text, const std::string& place,
+                     bool in_reference = false) const;
 
   /// Throws where the two legends give one name different codes and recoding does not settle it.
   void require_legends_agree(const std::string& map_path, const std::string& reference_path,
@@ -62,6 +63,9 @@ class ClassScheme {
     std::vector<std::string> recoded_names;  ///< Keys of the recoding that no legend knows.
   };
 
+  static std::string_view recode_option(Axis side) {
+    return side == Axis::kMap ? "--recode-map" : "--recode-reference";
+  }
   [[nodiscard]] const Side& side_of(Axis side) const { return sides_[static_cast<std::size_t>(side)]; }
   [[nodiscard]] std::optional<ClassKey> find(const ClassNames& names, std::string_view name, Axis side) const;
   void read_recoding(Axis side, const std::string& pairs, const Options& options);

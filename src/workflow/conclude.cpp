@@ -38,6 +38,8 @@ void require_usable_unit(const Evidence& evidence, const Observations& observati
           ? fmt::format("{}: has nothing to compare with the map.", evidence.reference_path)
           : fmt::format("{}: none of its {} {} is usable ({}).", evidence.reference_path, account.features,
                         account.is_raster ? "labelled pixels" : "features", fmt::join(reasons, ", "));
+  if (reasons.empty() && account.is_raster)
+    message += " If its nodata value is a class, give --reference-nodata none.";
   if (account.excluded.contains(Exclusion::kLine))
     message += " Lines hold no pixels: buffer them to polygons, or place points along them.";
   if (account.excluded.contains(Exclusion::kUnlabelled))
@@ -50,35 +52,56 @@ void require_usable_unit(const Evidence& evidence, const Observations& observati
   throw Error(evidence.whereabouts.empty() ? message : message + " " + evidence.whereabouts);
 }
 
-void require_common_class(const Evidence& evidence, const ClassTable& classes,
-                          const Observations& observations) {
+/// Throws where the two sides have no class in common, and warns where their codes seem to match only in
+/// part.
+void compare_class_sets(const Evidence& evidence, const ClassTable& classes, const Observations& observations,
+                        Warnings& warnings) {
   std::vector<bool> on_map(classes.size());
-  std::vector<bool> in_reference(classes.size());
   for (const LabelClass& found : classes.labels(Axis::kMap)) on_map[found.id] = true;
-  for (const Outcome& outcome : observations.outcomes) {
-    if (outcome.excluded) continue;
-    if (on_map[outcome.reference]) return;
-    in_reference[outcome.reference] = true;
-  }
-  const auto list = [&](const std::vector<bool>& shown) {
-    std::vector<std::string> titles;
-    for (const ClassId id : classes.in_order(shown)) titles.push_back(classes.info(id).title());
-    return titles;
-  };
-  // A few units that are all wrong are still a result, where the legend shows that the codes are the map's.
+  // A class is the map's too where its legend names it.
   const auto named_on_map = [&](ClassId id) {
     const Code* code = std::get_if<Code>(&classes.key(id));
     return code != nullptr && evidence.map_legend.contains(*code) &&
            !evidence.map_legend.at(*code).name.empty();
   };
-  if (std::ranges::all_of(classes.in_order(in_reference), named_on_map)) return;
-  throw Error(fmt::format(
-      "{}: has no class in common with the map. It has {}; the map has {}. Check --field, and "
-      "match the codes with --recode-reference, as in {}={}. If the map is continuous, use mapacc "
-      "continuous.",
-      evidence.reference_path, list_some(list(in_reference)), list_some(list(on_map)),
-      classes.info(classes.in_order(in_reference)[0]).label,
-      classes.info(classes.in_order(on_map)[0]).label));
+  bool any_common = false;
+  bool any_fill_value = false;
+  std::vector<bool> map_only(classes.size());
+  std::vector<bool> reference_only(classes.size());
+  for (const Outcome& outcome : observations.outcomes) {
+    if (outcome.excluded) continue;
+    any_common = any_common || on_map[outcome.reference];
+    map_only[outcome.map] = true;
+    if (on_map[outcome.reference] || named_on_map(outcome.reference)) continue;
+    reference_only[outcome.reference] = true;
+    any_fill_value = any_fill_value || is_fill_value(classes.key(outcome.reference));
+  }
+  for (const LabelClass& found : classes.labels(Axis::kReference)) map_only[found.id] = false;
+
+  const auto list = [&](const std::vector<ClassId>& ids) {
+    std::vector<std::string> titles;
+    for (const ClassId id : ids) titles.push_back(classes.info(id).title());
+    return list_some(titles);
+  };
+  const std::vector<ClassId> strangers = classes.in_order(reference_only);
+  if (strangers.empty()) return;
+  if (!any_common) {
+    const std::vector<ClassId> mapped = classes.in_order(on_map);
+    throw Error(fmt::format(
+        "{}: has no class in common with the map. It has {}; the map has {}. Check --field, and match the "
+        "codes with --recode-reference, as in {}={}. If the map is continuous, use mapacc continuous.",
+        evidence.reference_path, list(strangers), list(mapped), classes.info(strangers[0]).label,
+        classes.info(mapped[0]).label));
+  }
+  const std::vector<ClassId> unused = classes.in_order(map_only);
+  if (unused.empty() && !any_fill_value) return;
+  warnings.push_back(
+      {"classes_differ",
+       fmt::format(
+           "Where the two are compared, only the reference has class {}{}. If the two sides code their "
+           "classes differently, use --recode-reference{}.",
+           list(strangers), unused.empty() ? "" : ", and only the map has class " + list(unused),
+           any_fill_value ? "; if a value means unlabelled, --reference-nodata" : "")});
 }
 
 /// The area of each class as the map shows it, by id; empty where the design does not know.
@@ -157,7 +180,7 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
   const Observations observations =
       observe(evidence, classes, strata, polygon_unit(options, design), design == Design::kCensus);
   require_usable_unit(evidence, observations);
-  require_common_class(evidence, classes, observations);
+  compare_class_sets(evidence, classes, observations, result.warnings);
   const SampleBuilder builder(evidence, strata, observations, options, design);
   if (evidence.account) result.reference = observations.account;
   result.unit = observations.unit;

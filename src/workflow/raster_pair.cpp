@@ -65,6 +65,10 @@ std::string RasterPair::whereabouts() const {
                      map_.describe_extent());
 }
 
+ScanPlan RasterPair::plan_on_map() const {
+  return {map_, std::array{&map_, &reference_}, Reach::kEverywhere};
+}
+
 ScanPlan RasterPair::plan(bool whole_map) const {
   const std::array both{&map_, &reference_};
   if (reference_is_finer_)

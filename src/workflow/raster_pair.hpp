@@ -22,6 +22,8 @@ class RasterPair {
   /// Over the map and then the reference: where they meet, or with `whole_map` all of the map that the grid
   /// holds.
   [[nodiscard]] ScanPlan plan(bool whole_map) const;
+  /// The same over all of the map, on its own grid whichever is finer.
+  [[nodiscard]] ScanPlan plan_on_map() const;
 
  private:
   const Raster& map_;

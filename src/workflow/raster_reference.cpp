@@ -55,33 +55,35 @@ void add_reference_classes(const Survey& survey, const std::vector<std::uint32_t
   }
 }
 
-// Rasterising leaves 0 around the polygons, and often no nodata tag to say so.
+// Rasterising leaves 0 or the like around the polygons, and often no nodata tag to say so.
 void refuse_untagged_background(const Evidence& evidence, const Options& options) {
   if (!options.reference_nodata.empty()) return;
   const ClassScheme scheme = scheme_for(evidence, options);
   const ClassTable classes(evidence, scheme, options);
-  const auto is_zero = [&](const LabelClass& found) {
-    return !found.ignored && classes.key(found.id) == ClassKey(Code{0});
-  };
-  if (std::ranges::any_of(classes.labels(Axis::kMap), is_zero)) return;
-  double zeros = 0;
+  std::vector<double> pixels(classes.size());
   double all = 0;
   for (std::size_t i = 0; i < evidence.subjects.size(); ++i) {
     const Subject& subject = evidence.subjects[i];
-    const bool zero =
-        subject.kind == Subject::Kind::kBulk && is_zero(classes.of_reference(subject.reference));
+    const LabelClass& found = classes.of_reference(subject.reference);
+    const bool suspect =
+        subject.kind == Subject::Kind::kBulk && !found.ignored && is_fill_value(classes.key(found.id));
     for (const Count& count : evidence.counts_of(i)) {
       if (evidence.grounds[count.ground].map == kNoLabel) continue;
       all += count.extent.pixels;
-      zeros += zero ? count.extent.pixels : 0;
+      if (suspect) pixels[found.id] += count.extent.pixels;
     }
   }
-  if (2 * zeros <= all) return;
+  for (const LabelClass& found : classes.labels(Axis::kMap)) {
+    if (!found.ignored) pixels[found.id] = 0;
+  }
+  const auto most = std::ranges::max_element(pixels);
+  if (most == pixels.end() || 2 * *most <= all) return;
   throw Error(fmt::format(
-      "{}: {:.3g}% of its pixels on the map are 0, which is not tagged as nodata and which the map "
-      "never uses. If 0 means unlabelled, give --reference-nodata 0; if it is a class, give "
-      "--reference-nodata none.",
-      evidence.reference_path, 100 * zeros / all));
+      "{0}: {1:.3g}% of its pixels on the map are {2}, which is not tagged as nodata and which the map never "
+      "uses. If {2} means unlabelled, give --reference-nodata {2}; if it is a class, give --reference-nodata "
+      "none, or match it to one of the map's with --recode-reference.",
+      evidence.reference_path, 100 * *most / all,
+      classes.info(static_cast<ClassId>(most - pixels.begin())).label));
 }
 
 class RasterReference final : public Reference {
@@ -127,13 +129,34 @@ class RasterReference final : public Reference {
     // Against the score of one class, 0 beside that class is the rest.
     if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
       refuse_untagged_background(evidence, options_);
-    if (design == Design::kCensus) warn_of_partial_census(evidence);
-    if (!design && labelled_share(evidence) >= kCensusShare) design = Design::kCensus;
+    const bool wall_to_wall = (!design || design == Design::kCensus) && labels_all(pair, evidence, execution);
+    if (design == Design::kCensus && !wall_to_wall) warn_of_partial_census(evidence);
+    if (wall_to_wall) design = Design::kCensus;
     warn_of_nodata_class(map, options_, evidence);
     return {std::move(evidence), design};
   }
 
  private:
+  bool labels_all(const RasterPair& pair, Evidence& evidence, const Execution& execution) const {
+    const double share = labelled_share(evidence);
+    // Areas from two grids differ a little, so a near miss is counted again on the map's grid alone.
+    if (share >= kCensusShare || share < 0.9 || !pair.reference_is_finer() || surveying_)
+      return share >= kCensusShare;
+    ScanPlan plan = pair.plan_on_map();
+    const Survey found = run(plan, PixelWeights(), evidence, {execution.threads, {}});
+    double valid = 0;
+    double labelled = 0;
+    for (std::size_t i = 0; i < found.findings.size(); ++i) {
+      const Finding& finding = found.findings[i];
+      if (!finding.in_aoi || !finding.rasters[0].code) continue;
+      const Reading& reference = finding.rasters[1];
+      const auto pixels = static_cast<double>(found.totals[i].pixels);
+      valid += pixels;
+      if (reference.code || (reference.on_raster && !options_.background.empty())) labelled += pixels;
+    }
+    return labelled >= kCensusShare * valid;
+  }
+
   Survey run(ScanPlan& plan, const PixelWeights& weights, Evidence& evidence,
              const Execution& execution) const {
     if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings);

@@ -16,6 +16,12 @@ std::unique_ptr<Reference> read_reference(const std::string& path, const Options
 
 Raster open_map(const std::string& path, const Options& options, Content content) {
   Raster map = Raster::open({path, options.band, options.map_nodata, "--band", "--map-nodata", content});
+  // Global grids may reach half a pixel past a pole.
+  if (const Box box = map.grid.extent(); map.crs.in_degrees() && std::max(-box.min.y, box.max.y) > 135) {
+    throw Error(
+        fmt::format("{}: covers {}, which are no latitudes. Assign it its true CRS (gdal_edit.py -a_srs).",
+                    path, map.describe_extent()));
+  }
   map.legend = legend_with_option(std::move(map.legend), options);
   return map;
 }

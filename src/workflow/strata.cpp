@@ -84,6 +84,10 @@ void Strata::read_recoding() {
        read_class_pairs(options_.recode_strata, "--recode-strata", options_.encoding)) {
     const ClassKey key = key_in_source(from);
     if (from_ == From::kMap) classes_.scheme().require_match(key, from, place);
+    if (!evidence_.stratum_areas.empty() && !has_code(key)) {
+      throw Error(fmt::format("{}: '{}' names no single stratum.{} Correct it, or use its code.", place, from,
+                              suggest(from, own_names_.names())));
+    }
     recoding_[key] = to;
   }
 }
@@ -129,7 +133,7 @@ void Strata::read_priors() {
     const ClassKey original = scheme.original(Axis::kReference, prior.key);
     const ClassKey recoded = scheme.recode(Axis::kReference, original);
     // A name tells by itself; a code may since have gone to another class.
-    const bool is_name = !std::holds_alternative<Code>(key_of(prior.key));
+    const bool is_name = !has_code(key_of(prior.key));
     return recoded != original && recoded != meant &&
            (is_name || std::ranges::none_of(classes_.labels(Axis::kReference), is_meant));
   });

@@ -7,6 +7,7 @@
 #include "io/ground_area.hpp"
 #include "io/records.hpp"
 #include "model/gate.hpp"
+#include "model/text.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/observations.hpp"
 #include "workflow/outlines.hpp"
@@ -66,6 +67,21 @@ void add_background(Evidence& evidence) {
       {.reference = evidence.reference_labels.intern(kBackgroundLabel), .kind = Subject::Kind::kBackground});
 }
 
+void warn_of_partial_strata(const std::string& path, Evidence& evidence) {
+  constexpr double kEnough = 0.97;  // The nominal areas of two grids may each be off by 1%.
+  double mapped = 0;
+  for (std::size_t i = 0; i < evidence.totals.size(); ++i) {
+    if (evidence.grounds[i].map != kNoLabel) mapped += evidence.totals[i].area;
+  }
+  const double covered = std::accumulate(evidence.stratum_areas.begin(), evidence.stratum_areas.end(), 0.0);
+  if (covered >= kEnough * mapped) return;
+  evidence.warnings.push_back(
+      {"partial_strata",
+       fmt::format("The strata of {} cover at most {:.3g}% of the map, and the estimates describe that part "
+                   "alone. If their nodata is a stratum, remove that tag.",
+                   path, 100 * covered / mapped)});
+}
+
 class VectorReference final : public Reference {
  public:
   VectorReference(LabelledFeatures read, const Options& options, std::size_t maps)
@@ -88,6 +104,11 @@ class VectorReference final : public Reference {
     FootprintRules rules{options_.pixels == PixelRule::kInside ? PixelRule::kCentre : options_.pixels, true};
     for (const Subject& subject : base_.subjects) rules.skipped.push_back(subject.excluded.has_value());
     count(strata, Reach::kEverywhere, std::move(rules), found, execution);
+    if (found.counts.empty() && fold(options_.reference_crs) != kCrsOfMap) {
+      throw Error(fmt::format("{}: no labelled feature of {} lies on these strata. {}", strata.path(),
+                              base_.reference_path, shapes_.whereabouts(strata, false)));
+    }
+    strata_crs_ = strata.crs;
 
     const ClassScheme plain({}, {}, {}, true);
     const ClassTable codes(found, plain, {});
@@ -107,6 +128,11 @@ class VectorReference final : public Reference {
   }
 
   Comparison compare(const Raster& map, const Execution& execution) override {
+    if (strata_crs_ && fold(options_.reference_crs) == kCrsOfMap && !strata_crs_->same_as(map.crs)) {
+      throw Error(
+          fmt::format("{}: is not in the CRS of {}. Name the reference's CRS in place of --reference-crs {}.",
+                      options_.strata, map.path(), kCrsOfMap));
+    }
     Evidence evidence = base_;
     introduce_map(map, options_, evidence);
     const Reach reach = needs_mapped_areas(options_, design_) ? Reach::kEverywhere : Reach::kReference;
@@ -114,6 +140,7 @@ class VectorReference final : public Reference {
     evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
     if (!options_.background.empty()) add_background(evidence);
     if (design_ == Design::kCensus && options_.background.empty()) warn_of_partial_census(evidence);
+    if (strata_crs_) warn_of_partial_strata(options_.strata, evidence);
     look_for_classes_elsewhere(map, options_, evidence, execution.threads);
     warn_of_nodata_class(map, options_, evidence);
     return {std::move(evidence), design_};
@@ -161,6 +188,7 @@ class VectorReference final : public Reference {
   Options options_;
   std::optional<Design> design_;
   std::optional<Outlines> aoi_;
+  std::optional<Crs> strata_crs_;  ///< Where they come from a raster.
   Evidence base_;
   ReferenceShapes shapes_;
 };
