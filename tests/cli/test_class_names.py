@@ -11,12 +11,17 @@ from osgeo import gdal, ogr
 NAMES = {1: "Forest", 2: "Water", 3: "Prés salés"}
 STYLE = """<qgis><pipe><rasterrenderer type="paletted" band="1"><colorPalette>{}</colorPalette>
 </rasterrenderer></pipe></qgis>""".format(
-    "".join(f'<paletteEntry value="{code}" label="{name}" color="#00640{code}"/>' for code, name in NAMES.items()))
+    "".join(
+        f'<paletteEntry value="{code}" label="{name}" color="#00640{code}"/>' for code, name in NAMES.items()
+    )
+)
 
 
 def row_of(classes, **options):
     """The map 1, 2, 3, ... with a point of the given class on each pixel."""
-    return files([list(range(1, len(classes) + 1))], [(point(i, 0), c) for i, c in enumerate(classes)], **options)
+    return files(
+        [list(range(1, len(classes) + 1))], [(point(i, 0), c) for i, c in enumerate(classes)], **options
+    )
 
 
 def add_legend(source):
@@ -33,7 +38,9 @@ def add_legend(source):
         band.SetCategoryNames(["", *NAMES.values()]) if source == "categories" else band.SetDefaultRAT(table)
     elif source == "map.tif.vat.dbf":
         rows = "".join(f"{code},1,{name}\n" for code, name in NAMES.items())
-        gdal.VectorTranslate(source, text_file("vat.csv", "Value,Count,Class_name\n" + rows), format="ESRI Shapefile")
+        gdal.VectorTranslate(
+            source, text_file("vat.csv", "Value,Count,Class_name\n" + rows), format="ESRI Shapefile"
+        )
     elif source.endswith(".qml"):
         text_file(source, STYLE)
     else:
@@ -42,8 +49,10 @@ def add_legend(source):
     return ["--legend", source] * source.startswith("legend")
 
 
-@pytest.mark.parametrize("source", ["categories", "attribute table", "map.tif.vat.dbf", "map.qml", "legend.qml",
-                                    "legend.csv", "legend.clr"])
+@pytest.mark.parametrize(
+    "source",
+    ["categories", "attribute table", "map.tif.vat.dbf", "map.qml", "legend.qml", "legend.csv", "legend.clr"],
+)
 def test_names_lead_to_codes(source):
     args = row_of([" FOREST ", "PRÉS SALÉS", "3.0"])
     found = assessed(*args, *add_legend(source))
@@ -57,21 +66,32 @@ def test_a_code_is_one_class_however_it_is_written(classes):
     assert cells(assessed(*row_of(classes))) == {(1, 3): 1, (2, 3): 1, (3, 3): 1}
 
 
-@pytest.mark.parametrize("options, expected", [
-    ("--recode-map water=forest", {(1, 1): 1, (1, 2): 1, (3, 3): 1}),
-    ("--recode-reference water=forest", {(1, 1): 1, (2, 1): 1, (3, 3): 1}),
-    ("--recode-map 1=2,2=1", {(2, 2): 1, (1, 1): 1, (3, 3): 1}),
-    ("--recode-map water=Wet,3=wet --recode-reference 2=WET,3=wet", {(1, 1): 1, ("Wet", "Wet"): 2}),
-    ("--recode-map water=Wet,3=wet --recode-reference 2=wet,3=wet --ignore wet", {(1, 1): 1}),
-    ("--recode-map 3=2 --recode-reference 3=2 --ignore 3", {(1, 1): 1, (2, 2): 1}),
-    ("--ignore water,forest", {(3, 3): 1}),
-])
+@pytest.mark.parametrize(
+    "options, expected",
+    [
+        ("--recode-map water=forest", {(1, 1): 1, (1, 2): 1, (3, 3): 1}),
+        ("--recode-reference water=forest", {(1, 1): 1, (2, 1): 1, (3, 3): 1}),
+        ("--recode-map 1=2,2=1", {(2, 2): 1, (1, 1): 1, (3, 3): 1}),
+        ("--recode-map water=Wet,3=wet --recode-reference 2=WET,3=wet", {(1, 1): 1, ("Wet", "Wet"): 2}),
+        ("--recode-map water=Wet,3=wet --recode-reference 2=wet,3=wet --ignore wet", {(1, 1): 1}),
+        ("--recode-map 3=2 --recode-reference 3=2 --ignore 3", {(1, 1): 1, (2, 2): 1}),
+        ("--ignore water,forest", {(3, 3): 1}),
+    ],
+)
 def test_recoding_and_ignoring_take_names(options, expected):
     assert cells(assessed(*row_of(list(NAMES.values()), names=NAMES), *options.split())) == expected
 
 
-@pytest.mark.parametrize("options", ["--ignore Forrest", "--recode-map Forrest=2", "--recode-map 2=Forrest",
-                                     "--recode-reference 2=Forrest", "--priors Forrest=1,Water=1"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--ignore Forrest",
+        "--recode-map Forrest=2",
+        "--recode-map 2=Forrest",
+        "--recode-reference 2=Forrest",
+        "--priors Forrest=1,Water=1",
+    ],
+)
 def test_a_slip_in_an_option_gets_the_nearest_name(options):
     message = refusal(*row_of([1, 2], names=NAMES), *options.split())
     assert options.split()[0] in message and "Did you mean 'Forest'" in message
@@ -118,6 +138,17 @@ def test_a_coded_domain_is_the_legend_of_its_field():
 
 
 def test_labels_without_codes_match_in_any_case_and_keep_their_order():
-    found = assessed("labels", text_file("units.csv", "map,class\nWater,water \nforest,Urban\nFOREST,Forest\n"))
+    found = assessed(
+        "labels", text_file("units.csv", "map,class\nWater,water \nforest,Urban\nFOREST,Forest\n")
+    )
     assert labels(found) == ["Water", "forest", "Urban"]
     assert cells(found) == {("Water", "Water"): 1, ("forest", "Urban"): 1, ("forest", "forest"): 1}
+
+
+@pytest.mark.parametrize("classes, warned", [([2, 3], True), ([1, 2, 1, 2], False), ([1, 2, 3, 0, 4], True)])
+def test_codes_that_match_only_in_part_are_pointed_out(classes, warned):
+    assert ("classes_differ" in warning_codes(assessed(*row_of(classes)))) == warned
+
+
+def test_measurements_are_no_classes():
+    assert "mapacc continuous" in refusal(*row_of([1.5, 2.5]))

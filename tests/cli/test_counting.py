@@ -2,8 +2,19 @@
 
 import numpy as np
 import pytest
-from counts import (assessed, burn, cells, crosstab, files, labels, layer, per_class, refusal, text_file,
-                    warning_codes)
+from counts import (
+    assessed,
+    burn,
+    cells,
+    crosstab,
+    files,
+    labels,
+    layer,
+    per_class,
+    refusal,
+    text_file,
+    warning_codes,
+)
 from gis import GRID, box, patchy, point, polygon, raster, world
 from osgeo import ogr
 from pytest import approx
@@ -13,8 +24,13 @@ HALVES = np.tile(np.repeat([1, 2], 5), (10, 1)).astype(np.uint8)
 
 
 def test_overlaps_of_one_class_count_once_as_one_cluster():
-    polygons = [(box(0, 0, 4, 4), 1), (box(2, 2, 6, 6), 1), (box(0, 0, 4, 4), 1), (box(0, 8, 2, 10), 1),
-                (box(7, 0, 9, 2), 2)]
+    polygons = [
+        (box(0, 0, 4, 4), 1),
+        (box(2, 2, 6, 6), 1),
+        (box(0, 0, 4, 4), 1),
+        (box(0, 8, 2, 10), 1),
+        (box(7, 0, 9, 2), 2),
+    ]
     found = assessed(*files(HALVES, polygons), "--priors", "equal")
     assert cells(found) == {(1, 1): 28, (2, 1): 4, (2, 2): 4}
     assert found["reference"]["used"] == 5
@@ -51,7 +67,9 @@ def test_pixel_rules(rule):
     if rule == "inside":
         outline = ogr.CreateGeometryFromWkt(shape)
         for row, column in np.argwhere(taken):
-            taken[row, column] = outline.Contains(ogr.CreateGeometryFromWkt(box(column, row, column + 1, row + 1)))
+            taken[row, column] = outline.Contains(
+                ogr.CreateGeometryFromWkt(box(column, row, column + 1, row + 1))
+            )
     assert cells(assessed(*files(pixels, [(shape, 1)]), "--pixels", rule)) == crosstab(pixels, taken)
 
 
@@ -76,11 +94,25 @@ def test_each_point_counts_and_duplicates_are_reported():
 def test_every_feature_is_accounted_for(at):
     pixels = HALVES.copy()
     pixels[0, 0] = 0
-    fates = {"map_nodata": (at(0, 0), 1), "unlabelled": (at(1, 0), None), "outside_map": (at(-5, 0), 1),
-             "no_geometry": (None, 1), "line": (f"LINESTRING ({world(0, 0)}, {world(5, 5)})", 1),
-             "ignored": (at(2, 0), 7), "filtered": (at(3, 0), 9), "outside_aoi": (at(0, 9), 1)}
-    found = assessed(*files(pixels, [(at(4, 4), 1), *fates.values()], nodata=0), "--ignore", "7", "--where",
-                     "class IS NULL OR class <> 9", "--aoi", layer([(box(0, 0, 10, 8), 1)], "aoi.gpkg"))
+    fates = {
+        "map_nodata": (at(0, 0), 1),
+        "unlabelled": (at(1, 0), None),
+        "outside_map": (at(-5, 0), 1),
+        "no_geometry": (None, 1),
+        "line": (f"LINESTRING ({world(0, 0)}, {world(5, 5)})", 1),
+        "ignored": (at(2, 0), 7),
+        "filtered": (at(3, 0), 9),
+        "outside_aoi": (at(0, 9), 1),
+    }
+    found = assessed(
+        *files(pixels, [(at(4, 4), 1), *fates.values()], nodata=0),
+        "--ignore",
+        "7",
+        "--where",
+        "class IS NULL OR class <> 9",
+        "--aoi",
+        layer([(box(0, 0, 10, 8), 1)], "aoi.gpkg"),
+    )
     assert found["reference"]["excluded"] == dict.fromkeys(fates, 1)
     assert cells(found) == {(1, 1): 1}
 

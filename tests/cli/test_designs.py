@@ -25,8 +25,11 @@ def merged(pixels):
 
 def sample(strata):
     """A stratum's code is its rate."""
-    points = [(point(column, row), {"class": TRUTH[row, column], "zone": rate})
-              for (row, column), rate in np.ndenumerate(strata) for _ in range(rate)]
+    points = [
+        (point(column, row), {"class": TRUTH[row, column], "zone": rate})
+        for (row, column), rate in np.ndenumerate(strata)
+        for _ in range(rate)
+    ]
     return files(MAP, points)
 
 
@@ -65,7 +68,11 @@ def design(request):
 def test_the_design_recovers_the_truth(design):
     found = assessed(*design[0])
     check(found, areas=design[1])
-    for figure in (found["map"]["overall_accuracy"], found["map"]["kappa"], found["map"]["per_class"][0]["f1"]):
+    for figure in (
+        found["map"]["overall_accuracy"],
+        found["map"]["kappa"],
+        found["map"]["per_class"][0]["f1"],
+    ):
         assert figure["se"] > 0 and figure["low"] < figure["value"] < figure["high"]
 
 
@@ -94,7 +101,9 @@ def test_a_sample_drawn_within_merged_strata():
     found = assessed(*sample(merged(MAP)), "--design", "stratified", "--recode-strata", "3=2")
     check(found)
     assert len(found["map"]["strata"]) == 3
-    assert [each["mapped_area"] for each in found["map"]["per_class"]] == approx(np.bincount(MAP.ravel())[1:] / 100)
+    assert [each["mapped_area"] for each in found["map"]["per_class"]] == approx(
+        np.bincount(MAP.ravel())[1:] / 100
+    )
 
 
 def test_strata_on_a_coarser_and_larger_grid():
@@ -112,7 +121,9 @@ def test_plots_have_a_stratum_under_any_pixel_rule():
 
 
 def test_a_census_of_polygons():
-    polygons = [(box(column, row, column + 1, row + 1), code) for (row, column), code in np.ndenumerate(TRUTH)]
+    polygons = [
+        (box(column, row, column + 1, row + 1), code) for (row, column), code in np.ndenumerate(TRUTH)
+    ]
     found = assessed(*files(MAP, polygons), "--design", "census")
     check(found)
     assert "se" not in found["map"]["overall_accuracy"] and "partial_census" not in warning_codes(found)
@@ -126,24 +137,48 @@ def test_a_stratum_without_units_is_an_error():
     assert "--ignore" in message and "--recode-strata" in message
 
 
-@pytest.mark.parametrize("options, words", [
-    (["--priors", "a=1"], "no prior for class b"),
-    (["--priors", "a=1,b=1,c=2"], "class c (50% of the area) has a prior"),
-    (["--priors", "a=1,b=-1"], "prior of b is negative"),
-    (["--priors", "a=0,b=0"], "all priors are 0"),
-    (["--strata-sizes", "a=1"], "no size for stratum b"),
-    (["--strata-sizes", "a=1,b=1,c=2"], "no usable unit in stratum c"),
-])
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        (["--priors", "a=1"], "no prior for class b"),
+        (["--priors", "a=1,b=1,c=2"], "class c (50% of the area) has a prior"),
+        (["--priors", "a=1,b=-1"], "prior of b is negative"),
+        (["--priors", "a=0,b=0"], "all priors are 0"),
+        (["--strata-sizes", "a=1"], "no size for stratum b"),
+        (["--strata-sizes", "a=1,b=1,c=2"], "no usable unit in stratum c"),
+    ],
+)
 def test_weights_that_do_not_fit_name_the_class(options, words):
     assert words in refusal("matrix", text_file("m.csv", ",a,b\na,5,1\nb,2,6\n"), *options)
 
 
-@pytest.mark.parametrize("options", [
-    "--priors equal --design random", "--priors equal --background 1", "--design random --strata map.tif",
-    "--design stratified --background 1", "--design census --unit feature", "--stratum-field zone",
-    "--strata map.tif --strata-sizes 1=1", "--design random --recode-strata 1=2", "--recode-strata 1=2",
-    "--strata-sizes 1=1 --area-unit km2", "--design stratified --unit pixel", "--reference-band 1",
-])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--priors equal --design random",
+        "--priors equal --background 1",
+        "--design random --strata map.tif",
+        "--design stratified --background 1",
+        "--design census --unit feature",
+        "--stratum-field zone",
+        "--strata map.tif --strata-sizes 1=1",
+        "--design random --recode-strata 1=2",
+        "--recode-strata 1=2",
+        "--strata-sizes 1=1 --area-unit km2",
+        "--design stratified --unit pixel",
+        "--reference-band 1",
+    ],
+)
 def test_contradictions_are_usage_errors(options):
     message = refusal(*files(MAP, [(box(0, 0, 3, 3), 1)]), *options.split(), expect=2)
     assert options.split()[-2] in message
+
+
+def test_strata_that_do_not_fit_the_map():
+    args = *sample(BANDS), "--strata"
+    assert "partial_strata" in warning_codes(assessed(*args, raster("half.tif", BANDS[:6])))
+    far = raster("far.tif", BANDS, crs="EPSG:32618")
+    assert "far.tif: no labelled feature" in refusal(*args, far)
+    assert "far.tif: is not in the CRS" in refusal(*args, far, "--reference-crs", "map")
+    named = raster("named.tif", BANDS, names={1: "North"})
+    assert "Did you mean 'North'" in refusal(*args, named, "--recode-strata", "nort=2")

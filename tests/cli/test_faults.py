@@ -20,7 +20,9 @@ def test_a_damaged_raster(damage, compression):
     args = files(PIXELS, WHOLE, options=["TILED=YES", f"COMPRESS={compression}"])
     data = Path("map.tif").read_bytes()
     half = len(data) // 2
-    Path("map.tif").write_bytes({"cut": data[:half], "scrambled": data[:half] + b"\xff" * half, "empty": b""}[damage])
+    Path("map.tif").write_bytes(
+        {"cut": data[:half], "scrambled": data[:half] + b"\xff" * half, "empty": b""}[damage]
+    )
     assert "map.tif: cannot" in refusal(*args, "-o", "result.json")
     assert not list(Path().glob("*result*"))
 
@@ -56,7 +58,9 @@ def capped():
 
 def blank_vrt(width, height):
     band = '<VRTRasterBand dataType="Byte" band="1"/>'
-    return text_file("map.vrt", f'<VRTDataset rasterXSize="{width}" rasterYSize="{height}">{band}</VRTDataset>')
+    return text_file(
+        "map.vrt", f'<VRTDataset rasterXSize="{width}" rasterYSize="{height}">{band}</VRTDataset>'
+    )
 
 
 def one_strip():
@@ -70,14 +74,27 @@ def numbered(side):
 
 
 @pytest.mark.slow  # A sanitizer needs more memory than the cap.
-@pytest.mark.parametrize("make, words", [
-    (lambda: ("areas", raster("map.tif", numbered(2000))), "map.tif: holds more than 4096"),
-    (lambda: files(PIXELS, [(point(0, 0), code) for code in range(4100)]), "field class: brings the classes"),
-    (lambda: ("labels", text_file("a.csv", "map,class\n" + "".join(f"{i},1\n" for i in range(9000)))), "4096"),
-    (lambda: ("areas", blank_vrt(2**31 - 1, 2**31 - 1)), "map.vrt: 2147483647 by 2147483647 pixels"),
-    (lambda: ("areas", one_strip()), "map.tif: its blocks"),
-    (lambda: files(PIXELS, WHOLE * 3000, options=["TILED=YES"]), "reference.gpkg: polygons lie more than 256"),
-], ids=["map classes", "reference classes", "labels", "raster size", "block size", "depth"])
+@pytest.mark.parametrize(
+    "make, words",
+    [
+        (lambda: ("areas", raster("map.tif", numbered(2000))), "map.tif: holds more than 4096"),
+        (
+            lambda: files(PIXELS, [(point(0, 0), code) for code in range(4100)]),
+            "field class: brings the classes",
+        ),
+        (
+            lambda: ("labels", text_file("a.csv", "map,class\n" + "".join(f"{i},1\n" for i in range(9000)))),
+            "4096",
+        ),
+        (lambda: ("areas", blank_vrt(2**31 - 1, 2**31 - 1)), "map.vrt: 2147483647 by 2147483647 pixels"),
+        (lambda: ("areas", one_strip()), "map.tif: its blocks"),
+        (
+            lambda: files(PIXELS, WHOLE * 3000, options=["TILED=YES"]),
+            "reference.gpkg: polygons lie more than 256",
+        ),
+    ],
+    ids=["map classes", "reference classes", "labels", "raster size", "block size", "depth"],
+)
 def test_input_past_a_limit_is_refused_in_bounded_time_and_memory(make, words):
     assert words in refusal(*make(), "--threads", "2", preexec_fn=capped)
 
@@ -85,7 +102,11 @@ def test_input_past_a_limit_is_refused_in_bounded_time_and_memory(make, words):
 @pytest.mark.parametrize("far", [1e12, 1e300])
 @pytest.mark.parametrize("crs", ["EPSG:32633", "EPSG:25833"])
 def test_wild_coordinates(far, crs):
-    wild = [(box(-far, -far, far, 100), 1), (polygon([(far, far), (far, -far), (2 * far, 0)]), 2), (point(far, 0), 2)]
+    wild = [
+        (box(-far, -far, far, 100), 1),
+        (polygon([(far, far), (far, -far), (2 * far, 0)]), 2),
+        (point(far, 0), 2),
+    ]
     found = assessed("assess", raster("map.tif", PIXELS), layer(wild, crs=crs))
     assert cells(found) == crosstab(PIXELS[:100], np.ones((100, 600), int))
     assert found["reference"]["excluded"] == {"outside_map": 2}

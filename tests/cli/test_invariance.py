@@ -32,8 +32,10 @@ def flat(value):
     return [value[0], *flat(value[1])] if isinstance(value, tuple) else [value]
 
 
-@pytest.mark.parametrize("seed, options", enumerate(
-    [["--priors", "1=4,2=3,3=2,4=1"], ["--design", "stratified"], ["--background", "4"]]))
+@pytest.mark.parametrize(
+    "seed, options",
+    enumerate([["--priors", "1=4,2=3,3=2,4=1"], ["--design", "stratified"], ["--background", "4"]]),
+)
 def test_results_depend_on_the_data_alone(seed, options):
     rng = np.random.default_rng(seed)
     pixels = patchy(seed, 700, 650, classes=5, patch=11) - 1
@@ -42,7 +44,9 @@ def test_results_depend_on_the_data_alone(seed, options):
     first = assessed("assess", "map.tif", layer(shapes, crs=CRS), *options, "--threads", "1")
 
     if "--priors" in options:
-        taken = np.array([burn([s for s in shapes if s[1] == code], pixels.shape, GRID, CRS) for code in range(1, 5)])
+        taken = np.array(
+            [burn([s for s in shapes if s[1] == code], pixels.shape, GRID, CRS) for code in range(1, 5)]
+        )
         claims = np.count_nonzero(taken, axis=0)
         assert cells(first) == crosstab(pixels, taken.max(axis=0) * (claims == 1))
         assert first["reference"]["conflict_pixels"] == np.sum((claims > 1) & (pixels > 0)) > 0

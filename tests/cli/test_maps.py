@@ -34,16 +34,27 @@ def test_signed_bytes():
     assert pixels_by_class("map.tif") == {-1: 2, 5: 1}
 
 
-@pytest.mark.parametrize("values, kind, nodata, options, expected", [
-    ([1, np.nan, -9999, -0.0, 0], "float32", -9999, [], {0: 2, 1: 1}),
-    ([1, np.nan], "float64", None, [], {1: 1}),
-    ([1, -3.4028234663852886e38], "float32", -3.40282306074e38, [], {1: 1}),
-    ([0, 241, 255], "uint8", -9999, [], {0: 1, 241: 1, 255: 1}),
-    ([0, 255], "uint8", 256, [], {0: 1, 255: 1}),
-    ([0, 1], "uint8", 0, ["--map-nodata", "none"], {0: 1, 1: 1}),
-    ([0, 1], "uint8", 0, ["--map-nodata", "1"], {0: 1}),
-], ids=["NaN and nodata", "untagged NaN", "ArcGIS' lowest float", "below the type", "above the type", "none",
-        "another"])
+@pytest.mark.parametrize(
+    "values, kind, nodata, options, expected",
+    [
+        ([1, np.nan, -9999, -0.0, 0], "float32", -9999, [], {0: 2, 1: 1}),
+        ([1, np.nan], "float64", None, [], {1: 1}),
+        ([1, -3.4028234663852886e38], "float32", -3.40282306074e38, [], {1: 1}),
+        ([0, 241, 255], "uint8", -9999, [], {0: 1, 241: 1, 255: 1}),
+        ([0, 255], "uint8", 256, [], {0: 1, 255: 1}),
+        ([0, 1], "uint8", 0, ["--map-nodata", "none"], {0: 1, 1: 1}),
+        ([0, 1], "uint8", 0, ["--map-nodata", "1"], {0: 1}),
+    ],
+    ids=[
+        "NaN and nodata",
+        "untagged NaN",
+        "ArcGIS' lowest float",
+        "below the type",
+        "above the type",
+        "none",
+        "another",
+    ],
+)
 def test_nodata(values, kind, nodata, options, expected):
     assert pixels_by_class(raster("map.tif", np.array([values], kind), nodata=nodata), *options) == expected
 
@@ -59,7 +70,9 @@ def test_mask_alpha_and_nodata_all_apply():
 
 @pytest.mark.parametrize("nodata", [None, 9])
 def test_missing_tiles_of_a_sparse_file_are_its_fill_value(nodata):
-    dataset = gdal.GetDriverByName("GTiff").Create("map.tif", 600, 300, options=["TILED=YES", "SPARSE_OK=YES"])
+    dataset = gdal.GetDriverByName("GTiff").Create(
+        "map.tif", 600, 300, options=["TILED=YES", "SPARSE_OK=YES"]
+    )
     if nodata:
         dataset.GetRasterBand(1).SetNoDataValue(nodata)
     dataset.GetRasterBand(1).WriteArray(np.ones((256, 256)), 256, 0)
@@ -76,8 +89,9 @@ def test_a_mosaic_with_a_gap_and_a_zipped_map():
     assert pixels_by_class("/vsizip/maps.zip/west.tif") == {1: 2}
 
 
-@pytest.mark.parametrize("grid", [(500000, 10, 0, 4999700, 0, 10), (500000, 8, 6, 5000000, 6, -8)],
-                         ids=["south-up", "rotated"])
+@pytest.mark.parametrize(
+    "grid", [(500000, 10, 0, 4999700, 0, 10), (500000, 8, 6, 5000000, 6, -8)], ids=["south-up", "rotated"]
+)
 def test_polygons_on_any_geotransform(grid):
     shapes = [(polygon([(2.3, 3.1), (37.2, 1.7), (20.4, 14.3), (4.6, 45.2)], grid), 2)]
     expected = crosstab(PIXELS, burn(shapes, PIXELS.shape, grid))
@@ -87,19 +101,25 @@ def test_polygons_on_any_geotransform(grid):
 @pytest.mark.parametrize("west, width", [(0, 360), (170, 20), (-180, 360)])
 def test_features_find_their_longitudes(west, width):
     pixels = np.where((west + np.arange(width)) % 360 < 180, 1, 2).astype(np.uint8)[None].repeat(4, 0)
-    features = [("POINT (-175.5 3.5)", 1), ("POINT (184.5 3.5)", 1),
-                ("POLYGON ((178 0, -177 0, -177 2, 178 2, 178 0))", 2)]
+    features = [
+        ("POINT (-175.5 3.5)", 1),
+        ("POINT (184.5 3.5)", 1),
+        ("POLYGON ((178 0, -177 0, -177 2, 178 2, 178 0))", 2),
+    ]
     found = assessed(*files(pixels, features, "EPSG:4326", grid=(west, 1, 0, 4, 0, -1)))
     assert cells(found) == {(2, 1): 2, (1, 2): 4, (2, 2): 6}
 
 
-@pytest.mark.parametrize("pixels, words", [
-    (np.ones((3, 2, 2), np.uint8), "RGB picture"),
-    (np.ones((5, 2, 2), np.int16), "has 5 bands"),
-    (np.array([[0.25, 1]]), "continuous raster"),
-    (np.array([[-3.4e38, 1]], np.float32), "--map-nodata"),
-    (np.ones((2, 2), np.complex64), "complex"),
-])
+@pytest.mark.parametrize(
+    "pixels, words",
+    [
+        (np.ones((3, 2, 2), np.uint8), "RGB picture"),
+        (np.ones((5, 2, 2), np.int16), "has 5 bands"),
+        (np.array([[0.25, 1]]), "continuous raster"),
+        (np.array([[-3.4e38, 1]], np.float32), "--map-nodata"),
+        (np.ones((2, 2), np.complex64), "complex"),
+    ],
+)
 def test_what_is_no_class_map_is_named(pixels, words):
     message = refusal(*files(pixels, [(box(0, 0, 2, 2), 1)]))
     assert "map.tif" in message and words in message
@@ -118,8 +138,11 @@ def test_a_band_can_be_chosen():
 
 def test_several_rasters_in_a_geopackage_are_listed():
     for name in ("first", "second"):
-        gdal.Translate("maps.gpkg", raster("map.tif", PIXELS.astype(np.int16)),
-                       creationOptions=[f"RASTER_TABLE={name}", "APPEND_SUBDATASET=YES"])
+        gdal.Translate(
+            "maps.gpkg",
+            raster("map.tif", PIXELS.astype(np.int16)),
+            creationOptions=[f"RASTER_TABLE={name}", "APPEND_SUBDATASET=YES"],
+        )
     assert "GPKG:maps.gpkg:second" in refusal("areas", "maps.gpkg")
     assert sum(pixels_by_class("GPKG:maps.gpkg:second").values()) == PIXELS.size
 

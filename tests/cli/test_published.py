@@ -9,7 +9,9 @@ from gis import box, point
 from pytest import approx
 from support import ROOT
 
-CASES = {case["name"]: case for case in json.loads((ROOT / "tests/fixtures/published.json").read_text())["cases"]}
+CASES = {
+    case["name"]: case for case in json.loads((ROOT / "tests/fixtures/published.json").read_text())["cases"]
+}
 OLOFSSON = ["olofsson2013_example1", "olofsson2014_table8"]
 
 
@@ -36,12 +38,25 @@ def units_of(case):
 
 def check(found, case):
     whole, exact = found["map"], case["exact"]
-    overall = {"overall": "overall_accuracy", "chance": "chance_agreement", "kappa": "kappa", "shift": "shift",
-               "quantity": "quantity_disagreement", "allocation": "allocation_disagreement"}
-    by_class = {"users": "users_accuracy", "producers": "producers_accuracy", "area_proportion": "area_share",
-                "area_ha": "area"}
-    ours = {"proportions": whole["matrix"], "p_ref_given_map": whole["reference_given_map"],
-            "se_overall": whole["overall_accuracy"].get("se")}
+    overall = {
+        "overall": "overall_accuracy",
+        "chance": "chance_agreement",
+        "kappa": "kappa",
+        "shift": "shift",
+        "quantity": "quantity_disagreement",
+        "allocation": "allocation_disagreement",
+    }
+    by_class = {
+        "users": "users_accuracy",
+        "producers": "producers_accuracy",
+        "area_proportion": "area_share",
+        "area_ha": "area",
+    }
+    ours = {
+        "proportions": whole["matrix"],
+        "p_ref_given_map": whole["reference_given_map"],
+        "se_overall": whole["overall_accuracy"].get("se"),
+    }
     ours |= {key: whole[name]["value"] for key, name in overall.items()}
     for key, name in by_class.items():
         for prefix, part in (("", "value"), ("se_", "se")):
@@ -62,7 +77,7 @@ def test_from_a_raster_with_polygons(name):
     matrix = np.array(case["matrix"])
     pixels = np.ones((len(matrix), matrix.sum(axis=0).max()), np.uint8)
     for row, counts in enumerate(matrix.T):
-        pixels[row, :counts.sum()] = np.repeat(np.arange(len(matrix)) + 1, counts)
+        pixels[row, : counts.sum()] = np.repeat(np.arange(len(matrix)) + 1, counts)
     polygons = [(box(0, row, total, row + 1), row + 1) for row, total in enumerate(matrix.sum(axis=0))]
     found = assessed(*files(pixels, polygons), *design_of(case))
     assert found["sample"]["matrix"] == case["matrix"]
@@ -73,7 +88,9 @@ def test_from_a_raster_with_polygons(name):
 @pytest.mark.parametrize("name", OLOFSSON + ["stehman2014"])
 def test_from_labels(name):
     case = CASES[name]
-    table = text_file("units.csv", "stratum,map,class\n" + "".join(f"{s},{m},{r}\n" for s, m, r in units_of(case)))
+    table = text_file(
+        "units.csv", "stratum,map,class\n" + "".join(f"{s},{m},{r}\n" for s, m, r in units_of(case))
+    )
     own_strata = ["--stratum-field", "stratum"] * ("units" in case)
     check(assessed("labels", table, *design_of(case), *own_strata), case)
 
@@ -99,13 +116,16 @@ def test_olofsson_merged_keeps_its_strata_unless_told():
 def test_wald_limits_are_the_published_ones():
     case = CASES["olofsson2014_table8"]
     for level, z in (("95", 1.959964), ("0.9", 1.644854)):
-        found = assessed("matrix", matrix_file(case), *design_of(case), "--interval", "wald", "--confidence", level)
+        found = assessed(
+            "matrix", matrix_file(case), *design_of(case), "--interval", "wald", "--confidence", level
+        )
         area = found["map"]["per_class"][0]["area"]
         assert area["high"] - area["value"] == approx(z * case["exact"]["se_area_ha"][0], rel=1e-6)
 
 
 def test_estimated_priors_undo_the_90_10_map():
-    found = assessed("matrix", matrix_file(CASES["richards_90_10"]), "--priors", "estimate", "--strata-sizes",
-                     "1=45,2=55")
+    found = assessed(
+        "matrix", matrix_file(CASES["richards_90_10"]), "--priors", "estimate", "--strata-sizes", "1=45,2=55"
+    )
     assert found["map"]["overall_accuracy"]["value"] == approx(0.55)
     assert per_class(found["map"], "area") == approx([90, 10])

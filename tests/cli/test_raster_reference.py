@@ -15,19 +15,33 @@ def grid(east, south, size):
     return GRID[0] + east, size, 0, GRID[3] - south, 0, -size
 
 
-@pytest.mark.parametrize("reference_grid, crs, size, finer", [
-    (GRID, UTM, 600, False),
-    (grid(-70, 130, 10), UTM, 500, False),
-    (grid(33, -47, 10), UTM, 500, False),
-    (grid(-101, 52, 37), UTM, 120, False),
-    (grid(5501.1, -102.3, 3), UTM, 700, True),
-    ((500003.3, 10, 0, 4995000.7, 0, 10), UTM, 400, False),
-    ((501003.3, 16, 12, 4997000.7, 12, -16), UTM, 300, False),
-    ((14.99, 0.0003, 0, 45.16, 0, -0.0002), "EPSG:4326", 200, False),
-    ((15.06, 0.00005, 0, 45.12, 0, -0.00004), "EPSG:4326", 600, True),
-    ((4714000, 20, 0, 2462000, 0, -20), "EPSG:3035", 400, False),
-], ids=["same", "shifted", "shifted in part", "coarser", "finer", "south-up", "rotated", "degrees",
-        "finer degrees", "northing first"])
+@pytest.mark.parametrize(
+    "reference_grid, crs, size, finer",
+    [
+        (GRID, UTM, 600, False),
+        (grid(-70, 130, 10), UTM, 500, False),
+        (grid(33, -47, 10), UTM, 500, False),
+        (grid(-101, 52, 37), UTM, 120, False),
+        (grid(5501.1, -102.3, 3), UTM, 700, True),
+        ((500003.3, 10, 0, 4995000.7, 0, 10), UTM, 400, False),
+        ((501003.3, 16, 12, 4997000.7, 12, -16), UTM, 300, False),
+        ((14.99, 0.0003, 0, 45.16, 0, -0.0002), "EPSG:4326", 200, False),
+        ((15.06, 0.00005, 0, 45.12, 0, -0.00004), "EPSG:4326", 600, True),
+        ((4714000, 20, 0, 2462000, 0, -20), "EPSG:3035", 400, False),
+    ],
+    ids=[
+        "same",
+        "shifted",
+        "shifted in part",
+        "coarser",
+        "finer",
+        "south-up",
+        "rotated",
+        "degrees",
+        "finer degrees",
+        "northing first",
+    ],
+)
 def test_any_grid_is_compared_on_the_finer_one(reference_grid, crs, size, finer):
     true = patchy(3, size, size, patch=3)
     paths = raster("map.tif", MAP, options=["TILED=YES"]), raster("true.tif", true, reference_grid, crs)
@@ -41,9 +55,13 @@ def test_any_grid_is_compared_on_the_finer_one(reference_grid, crs, size, finer)
 def test_longitudes_wrap(map_west, reference_west):
     world = patchy(4, 360, 20, patch=3)
     width = 360 if map_west in (0, -180) else 30
-    mapped = raster("map.tif", np.roll(world, -map_west, 1)[:, :width], (map_west, 1, 0, 10, 0, -1), "EPSG:4326")
+    mapped = raster(
+        "map.tif", np.roll(world, -map_west, 1)[:, :width], (map_west, 1, 0, 10, 0, -1), "EPSG:4326"
+    )
     true = np.roll(world, -reference_west, 1).repeat(2, 0).repeat(2, 1)
-    found = assessed("assess", mapped, raster("true.tif", true, (reference_west, .5, 0, 10, 0, -.5), "EPSG:4326"))
+    found = assessed(
+        "assess", mapped, raster("true.tif", true, (reference_west, 0.5, 0, 10, 0, -0.5), "EPSG:4326")
+    )
     assert np.trace(found["sample"]["matrix"]) == np.sum(found["sample"]["matrix"]) == width * 20 * 4
     assert found["map"]["design"] == "census"
 
@@ -70,7 +88,9 @@ def test_a_raster_that_labels_99_percent_is_a_census(unlabelled, census):
 
 def test_pixels_of_a_partial_raster_get_no_interval():
     true = np.where(np.arange(20) < 10, SMALL[::-1], 0).astype(np.uint8)
-    found = assessed("assess", raster("map.tif", SMALL), raster("true.tif", true, nodata=0), "--priors", "equal")
+    found = assessed(
+        "assess", raster("map.tif", SMALL), raster("true.tif", true, nodata=0), "--priors", "equal"
+    )
     recalls = [np.mean(SMALL[true == code] == code) for code in np.unique(true)[1:]]
     assert found["map"]["overall_accuracy"] == {"value": approx(np.mean(recalls))}
 
@@ -127,3 +147,15 @@ def test_images_without_georeferencing():
 
 def test_options_for_features_are_refused():
     assert "--field" in refusal("assess", raster("map.tif", SMALL), "map.tif", "--field", "class", expect=2)
+
+
+@pytest.mark.parametrize("fill", [-9999, 255])
+def test_other_fill_values_must_be_explained_too(fill):
+    true = raster("true.tif", np.where(np.arange(20) < 5, SMALL.astype(np.int16), fill))
+    assert f"--reference-nodata {fill};" in refusal("assess", raster("map.tif", SMALL), true)
+
+
+@pytest.mark.parametrize("rows, census", [(14, True), (13, False)])
+def test_a_finer_census_is_known_although_its_pixels_do_not_fit_the_map(rows, census):
+    true = raster("true.tif", np.ones((rows, 14), np.uint8), grid(0, 0, 7))
+    assert (assessed("assess", raster("map.tif", SMALL[:, :10].copy()), true)["map"] is not None) == census

@@ -33,10 +33,13 @@ def test_tinigua_recoding_keeps_the_strata(real_data):
     assert per_class(found["map"], "area")[labels(found).index(2)] == approx(5829.38, abs=0.005)
 
 
-@pytest.mark.parametrize("sample, matrix, overall, se, post_stratified", [
-    ("simple", [[325, 0, 15], [0, 17, 0], [7, 1, 135]], 0.954, 0.00938, 0.95353),
-    ("systematic", [[349, 0, 27], [0, 7, 6], [12, 1, 176]], 0.92042, 0.01127, 0.91875),
-])
+@pytest.mark.parametrize(
+    "sample, matrix, overall, se, post_stratified",
+    [
+        ("simple", [[325, 0, 15], [0, 17, 0], [7, 1, 135]], 0.954, 0.00938, 0.95353),
+        ("systematic", [[349, 0, 27], [0, 7, 6], [12, 1, 176]], 0.92042, 0.01127, 0.91875),
+    ],
+)
 def test_tinigua_equal_probability(real_data, sample, matrix, overall, se, post_stratified):
     found = tinigua(real_data, sample, "--design", "random")
     assert found["sample"]["matrix"] == matrix
@@ -51,8 +54,18 @@ def test_tinigua_equal_probability(real_data, sample, matrix, overall, se, post_
 def test_zamora_from_its_fields(real_data):
     pixels = [24446, 35760, 249342, 350020, 81816]
     sizes = ",".join(f"{code}={n * 0.09:.2f}" for code, n in enumerate(pixels, 1))
-    whole = assessed("labels", real_data / "zamora/values.shp", "--map-field", "Classified", "--field",
-                     "Reference", "--ignore", "6,7,8", "--strata-sizes", sizes)["map"]
+    whole = assessed(
+        "labels",
+        real_data / "zamora/values.shp",
+        "--map-field",
+        "Classified",
+        "--field",
+        "Reference",
+        "--ignore",
+        "6,7,8",
+        "--strata-sizes",
+        sizes,
+    )["map"]
     assert whole["overall_accuracy"]["value"] == approx(0.690869, abs=5e-7)
     assert per_class(whole, "area") == approx([3331.13, 2892.68, 22785.6, 34038.40, 3676.75], abs=0.05)
     assert per_class(whole, "area", "se") == approx([574.94, 331.36, 1393.52, 1512.68, 583.91], abs=0.005)
@@ -62,14 +75,22 @@ def test_zamora_raster_in_another_crs(real_data):
     folder = real_data / "zamora"
     found = assessed("assess", folder / "lulc_2016_30m.tif", folder / "values.shp", "--design", "stratified")
     assert [row[:5] for row in found["sample"]["matrix"]] == [
-        [10, 0, 1, 2, 0], [0, 16, 2, 1, 0], [0, 1, 80, 41, 0], [7, 0, 45, 142, 1], [3, 0, 2, 18, 21],
-        [0, 0, 0, 2, 0], [1, 0, 0, 0, 0], [0, 0, 0, 1, 0]]
+        [10, 0, 1, 2, 0],
+        [0, 16, 2, 1, 0],
+        [0, 1, 80, 41, 0],
+        [7, 0, 45, 142, 1],
+        [3, 0, 2, 18, 21],
+        [0, 0, 0, 2, 0],
+        [1, 0, 0, 0, 0],
+        [0, 0, 0, 1, 0],
+    ]
     figure = found["map"]["overall_accuracy"]
     assert figure["low"] < figure["value"] < figure["high"]
 
 
-@pytest.mark.parametrize("name, hits", dict(
-    o_rf=1330, o_svm=1227, exp1_rf=802, exp1_svm=817, exp2_rf=1279, exp2_svm=1316).items())
+@pytest.mark.parametrize(
+    "name, hits", dict(o_rf=1330, o_svm=1227, exp1_rf=802, exp1_svm=817, exp2_rf=1279, exp2_svm=1316).items()
+)
 def test_six_maps(real_data, name, hits):
     folder = real_data / "six-maps"
     found = assessed("assess", folder / f"{name}.tif", folder / "reference.shp", "--background", "2")
@@ -103,16 +124,24 @@ def test_north_carolina_raster_spells_its_crs_another_way(real_data):
 @pytest.mark.parametrize("field", ["level_2_id", "level_2"])
 def test_berlin_points(real_data, field):
     folder = real_data / "berlin"
-    found = assessed("assess", folder / "landcover_map_l2.tif", folder / "landcover_berlin_point.gpkg",
-                     "--field", field)
+    found = assessed(
+        "assess", folder / "landcover_map_l2.tif", folder / "landcover_berlin_point.gpkg", "--field", field
+    )
     assert found["sample"]["matrix"] == np.diag([19, 11, 10, 9, 9]).tolist()
 
 
 def test_berlin_multipoints_in_a_northing_first_crs(real_data):
     folder = real_data / "berlin"
     single, multiple = (
-        assessed("assess", folder / "landcover_map_l2.tif", folder / f"landcover_point_{parts}_3035.gpkg",
-                 "--field", "level_2_id") for parts in ("singlepart", "multipart"))
+        assessed(
+            "assess",
+            folder / "landcover_map_l2.tif",
+            folder / f"landcover_point_{parts}_3035.gpkg",
+            "--field",
+            "level_2_id",
+        )
+        for parts in ("singlepart", "multipart")
+    )
     assert cells(single) == cells(multiple) and single["reference"]["used"] > 0
 
 

@@ -19,12 +19,19 @@ def mapped():
     return raster("map.tif", [[1, 2]], GRID, "EPSG:4326", names=NAMES)
 
 
-@pytest.mark.parametrize("header, encoding, options", [
-    ("Relevés de terrain\n\nLON;Lat;Class", "utf-8-sig", []),
-    ("location_x;location_y;class", "utf-16", ["--reference-crs", "EPSG:4326"]),
-    ("XCoordinate;YCoordinate;class", "cp1252", ["--reference-crs", "4326"]),
-    ("a;b;class", "cp850", ["--x-field", "a", "--y-field", "b", "--reference-crs", "map", "--encoding", "CP850"]),
-])
+@pytest.mark.parametrize(
+    "header, encoding, options",
+    [
+        ("Relevés de terrain\n\nLON;Lat;Class", "utf-8-sig", []),
+        ("location_x;location_y;class", "utf-16", ["--reference-crs", "EPSG:4326"]),
+        ("XCoordinate;YCoordinate;class", "cp1252", ["--reference-crs", "4326"]),
+        (
+            "a;b;class",
+            "cp850",
+            ["--x-field", "a", "--y-field", "b", "--reference-crs", "map", "--encoding", "CP850"],
+        ),
+    ],
+)
 def test_points_as_a_spreadsheet_saves_them(mapped, header, encoding, options):
     Path("points.csv").write_text(f"{header}\n{ROWS}", encoding=encoding)
     assert cells(assessed("assess", mapped, "points.csv", *options)) == EXPECTED
@@ -44,12 +51,16 @@ def test_plain_coordinates_need_a_crs(mapped):
     assert "--reference-crs" in refusal("assess", mapped, text_file("points.csv", "x;y;class\n" + ROWS))
 
 
-@pytest.mark.parametrize("text, options", [
-    (",1,2\n1,5,1\n2,2,6\n", []),
-    (";2;1;Total\n1;1;5;6\n2;6;2;8\nTotal;7;7;14\n", []),
-    (",1,2\n1,5,2\n2,1,6\n", ["--rows", "reference"]),
-    ("#Reference labels (rows):1,2\n#Produced labels (columns):1,2\n5,2\n1,6\n", []),
-], ids=["plain", "totals and another order", "transposed", "OTB"])
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        (",1,2\n1,5,1\n2,2,6\n", []),
+        (";2;1;Total\n1;1;5;6\n2;6;2;8\nTotal;7;7;14\n", []),
+        (",1,2\n1,5,2\n2,1,6\n", ["--rows", "reference"]),
+        ("#Reference labels (rows):1,2\n#Produced labels (columns):1,2\n5,2\n1,6\n", []),
+    ],
+    ids=["plain", "totals and another order", "transposed", "OTB"],
+)
 def test_matrices(text, options):
     found = assessed("matrix", text_file("m.csv", text), *options)
     assert found["sample"]["matrix"] == [[5, 1], [2, 6]]
@@ -62,10 +73,12 @@ def test_an_assumed_axis_is_a_note_in_the_report():
     assert "Notes\n-----\nThe rows of m.csv were read as the map" in Path("report.txt").read_text()
 
 
-@pytest.mark.parametrize("options", [[], ["--priors", "equal"], ["--strata-sizes", "a=1,c=1"], ["--ignore", "c"]])
+@pytest.mark.parametrize(
+    "options", [[], ["--priors", "equal"], ["--strata-sizes", "a=1,c=1"], ["--ignore", "c"]]
+)
 def test_a_class_without_counts_is_listed(options):
     found = assessed("matrix", text_file("m.csv", ",a,c,b\na,5,1,0\nb,0,0,0\nc,2,6,0\n"), *options)
-    assert labels(found) == ["a", "b", "c"][:2 if "--ignore" in options else 3]
+    assert labels(found) == ["a", "b", "c"][: 2 if "--ignore" in options else 3]
 
 
 def test_a_class_named_like_a_statistic_is_never_dropped():
