@@ -50,6 +50,8 @@ struct Command {
   std::vector<std::string_view> options;  ///< Names from the option table.
   std::vector<OptionInfo> own_options;    ///< Their values arrive in Request::extra.
   std::vector<Example> examples;
+  /// An output with one of these takes the vector layer that the command makes, rather than its report.
+  std::vector<std::string_view> layer_extensions;
   Report (*run)(const Request&, const Execution&) = nullptr;
 };
 
@@ -64,5 +66,6 @@ Command assess_command();
 Command batch_command();
 Command labels_command();
 Command matrix_command();
+Command sample_command();
 
 }  // namespace mapacc::cli

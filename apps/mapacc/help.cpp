@@ -15,6 +15,7 @@ constexpr std::size_t kOptionIndent = 28;
 constexpr std::size_t kNameIndent = 14;
 
 constexpr auto kGroupTitles = std::to_array<std::pair<OptionGroup, std::string_view>>({
+    {OptionGroup::kSize, "How many points"},
     {OptionGroup::kDesign, "How the reference was chosen"},
     {OptionGroup::kReading, "Reading"},
     {OptionGroup::kClasses, "Classes"},

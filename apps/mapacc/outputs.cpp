@@ -31,8 +31,10 @@ void check_distinct(const std::vector<Destination>& destinations) {
 }  // namespace
 
 Outputs::Outputs(const Invocation& invocation) : invocation_(invocation) {
-  check_distinct(invocation.destinations);
-  for (const Destination& destination : invocation.destinations) {
+  std::vector<Destination> all = invocation.destinations;
+  for (const std::string& path : invocation.layers) all.push_back({path});
+  check_distinct(all);
+  for (const Destination& destination : all) {
     if (!destination.path.empty())
       files_.emplace_back(destination.path, invocation.overwrite, invocation.inputs);
   }
@@ -60,6 +62,13 @@ void Outputs::append(std::string_view format, std::string_view text) {
     const bool printed = destination.path.empty();
     if (destination.format->name == format) printed ? write_stdout(text) : add_to(*file, text);
     if (!printed) ++file;
+  }
+}
+
+void Outputs::write_layers(const std::function<void(OutputFile&)>& write) {
+  for (OutputFile& file : std::span(files_).last(invocation_.layers.size())) {
+    remove_on_interrupt([&] { return native_path(file.temporary_path()).parent_path(); });
+    write(file);
   }
 }
 

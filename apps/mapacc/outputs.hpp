@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -21,13 +22,17 @@ class Outputs {
   /// Sends text ahead to the outputs in that format. What write() renders follows it.
   void append(std::string_view format, std::string_view text);
 
+  [[nodiscard]] bool wants_layer() const { return !invocation_.layers.empty(); }
+  /// Calls `write` for each file that takes the command's vector layer.
+  void write_layers(const std::function<void(OutputFile&)>& write);
+
   void write(const Report& report);
 
  private:
   void add_to(OutputFile& file, std::string_view text);
 
   const Invocation& invocation_;
-  std::vector<OutputFile> files_;  ///< One for each destination that has a path.
+  std::vector<OutputFile> files_;  ///< One for each destination that has a path, and then each layer.
   std::set<const OutputFile*> begun_;
 };
 

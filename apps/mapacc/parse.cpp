@@ -32,7 +32,7 @@ const Command& command_named(const std::string& name) {
 }
 
 void add_option(Invocation& invocation, const OptionInfo& option, std::string value) {
-  if (const OptionSpec* shared = find_option(option.name)) {
+  if (const OptionSpec* shared = find_option(option.name); shared == &option) {
     shared->set(invocation.request.options, value);
   } else {
     if (!option.value_name.empty()) require_value(option, value);
@@ -56,33 +56,36 @@ void check_operands(const Command& command, const std::vector<std::string>& give
   }
 }
 
-const ReportFormat& format_of_file(const std::string& path) {
-  std::vector<std::string> extensions;
+const ReportFormat& format_of_file(const std::string& path, const Command& command) {
+  std::vector<std::string> extensions(command.layer_extensions.begin(), command.layer_extensions.end());
   for (const ReportFormat& format : report_formats()) {
     if (fold(path).ends_with(format.extension)) return format;
-    extensions.emplace_back(format.extension);
+    if (std::ranges::count(extensions, format.extension) == 0) extensions.emplace_back(format.extension);
   }
   throw UsageError(
       fmt::format("the name '{}' does not tell which format to write. End it in one of {}, or add --format.",
                   path, list_some(extensions)));
 }
 
-std::vector<Destination> destinations_of(const Request& request) {
+void choose_destinations(Invocation& invocation) {
+  const Command& command = *invocation.command;
   const auto formats = report_formats();
-  const auto& extra = request.extra;
+  const auto& extra = invocation.request.extra;
   const ReportFormat* chosen = extra.contains("format")
                                    ? &*std::ranges::find(formats, extra.at("format")[0], &ReportFormat::name)
                                    : nullptr;
-  std::vector<Destination> destinations;
-  for (const std::string& path :
-       extra.contains("output") ? extra.at("output") : std::vector<std::string>{"-"}) {
+  const Destination printed{"", chosen != nullptr ? chosen : &formats.front()};
+  for (const std::string& path : extra.contains("output") ? extra.at("output") : std::vector<std::string>()) {
+    const auto ends_path = [&](std::string_view extension) { return fold(path).ends_with(extension); };
     if (path == "-") {
-      destinations.push_back({"", chosen != nullptr ? chosen : &formats.front()});
+      invocation.destinations.push_back(printed);
+    } else if (std::ranges::any_of(command.layer_extensions, ends_path)) {
+      invocation.layers.push_back(path);
     } else {
-      destinations.push_back({path, chosen != nullptr ? chosen : &format_of_file(path)});
+      invocation.destinations.push_back({path, chosen != nullptr ? chosen : &format_of_file(path, command)});
     }
   }
-  return destinations;
+  if (invocation.destinations.empty()) invocation.destinations.push_back(printed);
 }
 
 Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
@@ -101,7 +104,7 @@ Invocation parse_command(const Command& command, std::span<const std::string> ar
   }
   if (seen.contains("help")) return {Action::kHelp, &command};
   check_operands(command, invocation.request.operands);
-  invocation.destinations = destinations_of(invocation.request);
+  choose_destinations(invocation);
   invocation.overwrite = seen.contains("overwrite");
   invocation.all = seen.contains("all");
   invocation.quiet = seen.contains("quiet");

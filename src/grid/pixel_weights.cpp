@@ -30,6 +30,17 @@ PixelWeights PixelWeights::by_lattice(const Grid& grid, int step, std::vector<do
   return weights;
 }
 
+std::uint64_t PixelWeights::heaviest(const Window& window) const {
+  if (uniform()) return 1;
+  if (!rows_.empty()) return *std::max_element(rows_.begin() + window.top, rows_.begin() + window.bottom);
+  double most = 0;
+  for (int row = window.top / step_; row <= (window.bottom - 1) / step_ + 1; ++row) {
+    for (int column = window.left / step_; column <= (window.right - 1) / step_ + 1; ++column)
+      most = std::max(most, lattice_[row * lattice_width_ + column]);
+  }
+  return std::llround(most);
+}
+
 void PixelWeights::running_sums(int column, int row, std::span<std::uint64_t> sums) const {
   if (const std::uint64_t weight = of_row(row); weight != 0) {
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = i * weight;

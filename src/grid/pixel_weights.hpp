@@ -33,6 +33,9 @@ class PixelWeights {
     return rows_[row];
   }
 
+  /// No pixel of the window weighs more.
+  [[nodiscard]] std::uint64_t heaviest(const Window& window) const;
+
   /// Sets `sums[i]` to the weight of the first i pixels from (`column`, `row`) on, for all of `sums`.
   void running_sums(int column, int row, std::span<std::uint64_t> sums) const;
 

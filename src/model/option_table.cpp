@@ -70,6 +70,8 @@ OptionSpec choice_option(OptionInfo info, auto member, std::initializer_list<Enu
   return {
       std::move(info),
       [member, values = std::vector(choices)](const OptionInfo& option, Options& options, OptionText value) {
+        // A systematic sample is estimated as a random one.
+        if (option.name == "design" && fold(value) == "systematic") value = "random";
         option_member(options, member) =
             values[choice_value(option, fold(value) == "center" ? "centre" : value)];
       },

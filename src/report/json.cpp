@@ -4,6 +4,7 @@
 
 #include "mapacc/model/names.hpp"
 #include "mapacc/report/batch.hpp"
+#include "mapacc/report/sample_plan.hpp"
 #include "report/json_writer.hpp"
 
 namespace mapacc {
@@ -145,6 +146,34 @@ void write_result(JsonWriter& out, const MappedAreas& result) {
   out.end();
 }
 
+void write_result(JsonWriter& out, const SamplePlan& plan) {
+  write_classes(out, plan.classes);
+  out.add("design", name_of(plan.design));
+  out.add("allocation", text_or_null(plan.allocation));
+  out.add("size", plan.size);
+  out.add("seed", plan.seed ? Json(*plan.seed) : Json());
+  out.add("area_unit", plan.area_unit);
+  out.begin_array("strata");
+  for (const StratumPlan& stratum : plan.strata) {
+    out.add({}, {{"name", stratum.name},
+                 {"pixels", stratum.pixels},
+                 {"area", stratum.area},
+                 {"units", stratum.units},
+                 {"whole", stratum.whole()}});
+  }
+  out.end();
+  out.add("overall_accuracy", figure_json(plan.overall_accuracy));
+  out.begin_array("per_class");
+  for (const ClassPlan& entry : plan.per_class) {
+    out.add({}, {{"units", entry.units},
+                 {"mapped_area", entry.mapped_area},
+                 {"users_accuracy", figure_json(entry.users_accuracy)},
+                 {"producers_accuracy", figure_json(entry.producers_accuracy)},
+                 {"area", figure_json(entry.area)}});
+  }
+  out.end();
+}
+
 std::string result_json(const auto& result) {
   JsonWriter out;
   out.add("schema", kJsonSchema);
@@ -188,6 +217,10 @@ std::string batch_json_end(const BatchSummary& summary) {
   out.add("resumed", summary.resumed);
   write_closing(out, summary.warnings, summary.provenance);
   return "\n  ]," + out.finish().substr(1);
+}
+
+std::string to_json(const SamplePlan& plan) {
+  return result_json(plan);
 }
 
 std::string to_json(const MappedAreas& result) {

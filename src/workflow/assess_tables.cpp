@@ -11,6 +11,7 @@
 #include "model/text.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/design.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/reference_layer.hpp"
 #include "workflow/results.hpp"
 
@@ -107,7 +108,10 @@ Assessment assess_matrix(const std::string& file, const Options& options) {
 Assessment assess_labels(const std::string& table, const Options& options) {
   check_options(options, Source::kLabels);
   const GdalScope scope;
-  Assessment result = conclude(label_evidence(table, options), options, stated_design(options));
+  Evidence evidence = label_evidence(table, options);
+  fit_design_to_map(nullptr, options, evidence);
+  if (!evidence.drawn) require_strata_sizes(options);
+  Assessment result = conclude(evidence, options, known_design(evidence, options));
   result.provenance = provenance_of("labels", {{"table", table}}, options);
   return result;
 }

@@ -10,6 +10,7 @@
 #include "model/gate.hpp"
 #include "model/text.hpp"
 #include "stats/few_units.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/results.hpp"
 #include "workflow/sample_builder.hpp"
 
@@ -162,7 +163,7 @@ void warn_of_undefined_kappa(Assessment& result) {
 
 ClassScheme scheme_for(const Evidence& evidence, const Options& options) {
   const auto is_code = [](const std::string& label) { return parse_code(label).has_value(); };
-  return {options, evidence.map_legend, evidence.reference_legend,
+  return {with_drawn_options(evidence, options), evidence.map_legend, evidence.reference_legend,
           std::ranges::all_of(evidence.map_labels.texts(), is_code)};
 }
 

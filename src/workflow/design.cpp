@@ -33,7 +33,7 @@ std::vector<DesignClaim> design_claims(const Options& options) {
   return claims;
 }
 
-void check_strata_options(const Options& options, Source source, std::optional<Design> design) {
+void check_strata_options(const Options& options, Source source) {
   const bool sizes = !options.strata_sizes.empty();
   refuse_if(!options.strata.empty() && !options.stratum_field.empty(),
             "--strata and --stratum-field both say where the strata come from. Give one.");
@@ -44,9 +44,8 @@ void check_strata_options(const Options& options, Source source, std::optional<D
   refuse_if(sizes && options.area_unit,
             "--area-unit cannot go with --strata-sizes: areas are in the unit of those sizes.");
   if (source == Source::kRaster) return;
-  refuse_if(design == Design::kStratified && !sizes,
-            "--design stratified needs --strata-sizes here, the mapped area of each class, as there is no "
-            "map to count.");
+  // A table may be a sample that brings its own.
+  if (source == Source::kMatrix) require_strata_sizes(options);
   refuse_if(priors_from(options) == PriorsFrom::kMap && !sizes,
             "--priors estimate needs --strata-sizes here, the mapped area of each class, as there is no map "
             "to count.");
@@ -77,6 +76,12 @@ std::optional<Design> stated_design(const Options& options) {
   return claims.empty() ? std::nullopt : std::optional(claims[0].design);
 }
 
+void require_strata_sizes(const Options& options) {
+  refuse_if(stated_design(options) == Design::kStratified && options.strata_sizes.empty(),
+            "--design stratified needs --strata-sizes here, the mapped area of each class, as there is no "
+            "map to count.");
+}
+
 void check_options(const Options& options, Source source) {
   const std::optional<Design> design = stated_design(options);
   refuse_if(design == Design::kPriors && options.priors.empty(),
@@ -89,7 +94,7 @@ void check_options(const Options& options, Source source) {
   refuse_if(!(options.figures.confidence > 0 && options.figures.confidence < 1),
             "--confidence must lie between 0 and 1.");
   refuse_if(!(options.figures.beta > 0), "--beta must be positive.");
-  check_strata_options(options, source, design);
+  check_strata_options(options, source);
   check_gates(options);
   if (source == Source::kMatrix) require_design_for_gates(options, design);
 }

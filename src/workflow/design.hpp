@@ -22,6 +22,9 @@ void check_options(const Options& options, Source source);
 /// at most one of them can be. Not to be called for a reference that `has_strata()`.
 void require_shared_strata(const Options& options);
 
+/// Throws UsageError where a stratified design has neither a map nor sizes.
+void require_strata_sizes(const Options& options);
+
 /// Whether the design needs the area of each class of the map.
 bool needs_mapped_areas(const Options& options, std::optional<Design> design);
 

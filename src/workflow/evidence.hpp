@@ -9,6 +9,7 @@
 #include "grid/span.hpp"
 #include "mapacc/model/assessment.hpp"
 #include "model/labels.hpp"
+#include "workflow/drawn_design.hpp"
 
 namespace mapacc {
 
@@ -52,6 +53,7 @@ struct Subject {
   LabelId zone = kNoLabel;  ///< In place of the ground's.
   Kind kind = Kind::kPoint;
   std::optional<Exclusion> excluded;  ///< Where that is plain before classes and design are known.
+  float weight = 1;                   ///< Of a point, against the others of its stratum.
 };
 
 /// What was counted, in the files' own labels and before any rule of the design. Every kind of input ends up
@@ -75,6 +77,7 @@ struct Evidence {
   /// By stratum label: the areas of strata that were measured rather than given as an option.
   std::vector<double> stratum_areas;
   bool areas_in_pixels = false;
+  std::optional<DrawnDesign> drawn;  ///< Where the reference is from `mapacc sample`.
 
   /// What the reading found; the rest of it follows from the design. None for a matrix.
   std::optional<ReferenceAccount> account;

@@ -115,6 +115,7 @@ class Observer {
     if (traces_ != nullptr) traces_->push_back({subject_, index, count, plots_ ? subject_ : cluster_});
     Outcome& outcome = result_.outcomes[index];
     outcome.units += extent.pixels;
+    outcome.weight += subject.weight;
     outcome.area += extent.area;
     return outcome.excluded;
   }

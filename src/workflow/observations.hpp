@@ -17,6 +17,7 @@ struct Outcome {
   std::optional<Exclusion> excluded;
 
   double units = 0;      ///< Independent ones.
+  double weight = 0;     ///< Of those units.
   double clustered = 0;  ///< Pixels in clusters.
   double area = 0;
 };

@@ -4,6 +4,7 @@
 
 #include "workflow/class_table.hpp"
 #include "workflow/conclude.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/survey_evidence.hpp"
 
 namespace mapacc {
@@ -38,7 +39,7 @@ void introduce_map(const Raster& map, const Options& options, Evidence& evidence
   // A name for nodata, such as "Unclassified", is no class for the other legend to agree with.
   Legend classes = map.legend;
   if (map.nodata_code && map.derived_classes.empty()) classes.erase(*map.nodata_code);
-  const ClassScheme scheme(options, classes, evidence.reference_legend, true);
+  const ClassScheme scheme(with_drawn_options(evidence, options), classes, evidence.reference_legend, true);
   scheme.require_legends_agree(map.path(), evidence.reference_path, evidence.warnings);
 }
 

@@ -9,6 +9,7 @@
 #include "io/records.hpp"
 #include "model/text.hpp"
 #include "workflow/class_names.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/outlines.hpp"
 
 namespace mapacc {
@@ -40,18 +41,23 @@ LabelledFeatures read_labelled_features(Records& records, FeatureFields more, co
                                         const Execution& execution) {
   Evidence evidence;
   evidence.reference_path = records.path();
-  const int field = records.choose_field(options.field, "--field", usual_class_fields(), evidence.warnings);
+  const std::optional<SampleFields> sample = find_sample_fields(records);
+  const int field =
+      sample && sample->reference && options.field.empty()
+          ? *sample->reference
+          : records.choose_field(options.field, "--field", usual_class_fields(), evidence.warnings);
   evidence.reference_legend = records.domain(field);
   if (const auto nodata = parse_code(options.reference_nodata)) evidence.reference_legend.erase(*nodata);
   evidence.account.emplace().field = records.fields().GetFieldDefn(field)->GetNameRef();
   const std::size_t class_column = more.texts.size();
   more.texts.push_back(field);
-  const bool has_strata = !options.stratum_field.empty();
+  const bool has_strata = !options.stratum_field.empty() && !sample;
   if (has_strata) {
     more.texts.push_back(
         records.choose_field(options.stratum_field, "--stratum-field", {}, evidence.warnings));
     evidence.stratum_legend = records.domain(more.texts.back());
   }
+  if (sample) std::ranges::copy(sample->design, std::back_inserter(more.texts));
   Features features = read_features(records, more, execution);
 
   const TextColumn& classes = features.texts[class_column];
@@ -67,6 +73,7 @@ LabelledFeatures read_labelled_features(Records& records, FeatureFields more, co
     subject.excluded = features.excluded[i];
     if (more.geometry && !is_point(features.shapes[i])) subject.kind = Subject::Kind::kPolygon;
   }
+  if (sample) read_drawn_design(std::span(features.texts).last(sample->design.size()), options, evidence);
   features.texts.resize(class_column);
 
   evidence.account->repaired_polygons = count_invalid_polygons(features, worker_count(execution.threads));

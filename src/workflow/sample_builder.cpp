@@ -86,6 +86,21 @@ void SampleBuilder::require_units(const std::vector<double>& counted) const {
                                            : "take that ground out of the strata or of --aoi"));
 }
 
+std::vector<double> SampleBuilder::weight_scales() const {
+  if (!evidence_.drawn ||
+      std::ranges::all_of(evidence_.subjects, [](const Subject& s) { return s.weight == 1; }))
+    return {};
+  std::vector<double> scales(kept_.size());
+  std::vector<double> weights(kept_.size());
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    if (places_[i] < 0) continue;
+    scales[places_[i]] += observations_.outcomes[i].units;
+    weights[places_[i]] += observations_.outcomes[i].weight;
+  }
+  std::ranges::transform(scales, weights, scales.begin(), std::divides());
+  return scales;
+}
+
 Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
                             const std::function<ClassIndex(ClassId)>& index_of) const {
   Sample sample;
@@ -101,17 +116,20 @@ Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
     stratum.name = planned.name;
     stratum.size = *planned.size;
     if (!index_of || (!planned.member && !planned.ignored)) continue;
-    (design_ == Design::kPriors ? stratum.reference_class : stratum.map_class) = index_of(planned.member.value_or(kOutside));
+    (design_ == Design::kPriors ? stratum.reference_class : stratum.map_class) =
+        index_of(planned.member.value_or(kOutside));
   }
 
   const bool by_area = design_ == Design::kCensus && sample.sizes_are_areas;
   if (by_area) sample.strata[0].size = 0;
+  const std::vector<double> scales = weight_scales();
   std::vector<Cell> cells;
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Outcome& outcome = observations_.outcomes[i];
     Cell& cell = cells.emplace_back(cell_of(outcome));
     if (places_[i] < 0 || outcome.units == 0) continue;
     cell.count = by_area ? outcome.area : outcome.units;
+    if (!scales.empty()) cell.count = outcome.weight * scales[places_[i]];
     sample.strata[places_[i]].units.push_back(cell);
   }
   // In an order of their own, so that the order of the features cannot change a sum's last digit.

@@ -25,6 +25,8 @@ class SampleBuilder {
  private:
   void require_sizes(const std::vector<double>& used) const;
   void require_units(const std::vector<double>& counted) const;
+  /// By stratum: what makes the weights of its units add up to their number. Empty where all weigh 1.
+  [[nodiscard]] std::vector<double> weight_scales() const;
   void add_clusters(const std::vector<Cell>& cells, Sample& sample) const;
 
   const Evidence& evidence_;

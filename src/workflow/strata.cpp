@@ -33,7 +33,7 @@ Strata::Strata(const Evidence& evidence, ClassTable& classes, const Options& opt
     : evidence_(evidence), classes_(classes), options_(options), own_names_(evidence.stratum_legend) {
   if (design == Design::kPriors) {
     from_ = From::kReference;
-  } else if (design == Design::kStratified) {
+  } else if (design == Design::kStratified || (evidence.drawn && !evidence.stratum_areas.empty())) {
     const bool own = !options.stratum_field.empty() || !evidence.stratum_areas.empty();
     from_ = own ? From::kOwnLabels : From::kMap;
   } else if (!options.recode_strata.empty()) {
@@ -79,9 +79,9 @@ std::string Strata::name_in_source(const std::string& label) const {
 }
 
 void Strata::read_recoding() {
-  if (options_.recode_strata.empty()) return;
-  for (const auto& [from, to, place] :
-       read_class_pairs(options_.recode_strata, "--recode-strata", options_.encoding)) {
+  const std::string& pairs = evidence_.drawn ? evidence_.drawn->recode_strata : options_.recode_strata;
+  if (pairs.empty()) return;
+  for (const auto& [from, to, place] : read_class_pairs(pairs, "--recode-strata", options_.encoding)) {
     const ClassKey key = key_in_source(from);
     if (from_ == From::kMap) classes_.scheme().require_match(key, from, place);
     if (!evidence_.stratum_areas.empty() && !has_code(key)) {
@@ -263,6 +263,11 @@ void Strata::add_mapped_area(const std::string& label, double area) {
   const ClassId id = classes_.id_of(scheme.recode(Axis::kMap, original), label);
   given_mapped_areas_.resize(classes_.size());
   given_mapped_areas_[id] += area;
+}
+
+StratumId Strata::find(std::string_view label) const {
+  const auto found = ids_.find(key_in_source(label));
+  return found == ids_.end() ? kNoStratum : found->second;
 }
 
 StratumId Strata::of(const Subject& subject, const Ground* ground) const {

@@ -39,6 +39,9 @@ class Strata {
   /// ground. `ground` is null off the map.
   [[nodiscard]] StratumId of(const Subject& subject, const Ground* ground) const;
 
+  /// The stratum with this code or name, or kNoStratum.
+  [[nodiscard]] StratumId find(std::string_view label) const;
+
   /// Under estimated priors: the mapped areas that they are solved from, and the one that each map label is
   /// in.
   [[nodiscard]] const std::vector<SourceArea>& sources() const { return sources_; }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -17,11 +16,9 @@ namespace {
 class Surveyor {
  public:
   explicit Surveyor(const ScanPlan& plan)
-      : plan_(plan),
-        codes_(plan.rasters.size()),
-        counter_(plan.plane_bytes(), [this](std::span<const std::uint64_t> values) { interpret(values); }) {
-    for (const Alignment& alignment : plan.rasters) plane_counts_.push_back(alignment.plane_bytes().size());
-  }
+      : reader_(plan), counter_(plan.plane_bytes(), [this](std::span<const std::uint64_t> values) {
+          findings.push_back(reader_.read(values));
+        }) {}
 
   void count(const Patch& patch, const PixelWeights& total_weights, const PixelWeights& tally_weights) {
     if (patch.whole) counter_.count_all(patch.planes, patch.window, total_weights, totals);
@@ -42,30 +39,7 @@ class Surveyor {
   std::vector<std::vector<Tally>> tallies;
 
  private:
-  void interpret(std::span<const std::uint64_t> values) {
-    Finding finding;
-    finding.rasters.reserve(plan_.rasters.size());
-    for (std::size_t i = 0; i < plan_.rasters.size(); ++i) {
-      const Alignment& alignment = plan_.rasters[i];
-      const auto own = values.first(plane_counts_[i]);
-      values = values.subspan(own.size());
-      const std::optional<Code> code = alignment.raster().code(own);
-      if (code && codes_[i].insert(*code).second && codes_[i].size() > kMaxClasses) {
-        throw Error(
-            fmt::format("{}: holds more than {} different values, which is the limit for classes. If it is a "
-                        "continuous raster, use mapacc continuous; if it numbers segments, classify them.",
-                        alignment.raster().path(), kMaxClasses));
-      }
-      finding.rasters.push_back({alignment.on_raster(own), code});
-    }
-    if (plan_.aoi) finding.in_aoi = values.front() != 0;
-    if (plan_.zones) finding.zone = static_cast<std::uint16_t>(values.back());
-    findings.push_back(std::move(finding));
-  }
-
-  const ScanPlan& plan_;
-  std::vector<std::size_t> plane_counts_;
-  std::vector<std::unordered_set<Code>> codes_;
+  FindingReader reader_;
   Counter counter_;
   std::vector<Tally> latest_;
 };
@@ -98,6 +72,31 @@ void merge_counts(Surveyor& surveyor, std::span<const std::uint32_t> positions, 
 }
 
 }  // namespace
+
+FindingReader::FindingReader(const ScanPlan& plan) : plan_(plan), codes_(plan.rasters.size()) {
+  for (const Alignment& alignment : plan.rasters) plane_counts_.push_back(alignment.plane_bytes().size());
+}
+
+Finding FindingReader::read(std::span<const std::uint64_t> values) {
+  Finding finding;
+  finding.rasters.reserve(plan_.rasters.size());
+  for (std::size_t i = 0; i < plan_.rasters.size(); ++i) {
+    const Alignment& alignment = plan_.rasters[i];
+    const auto own = values.first(plane_counts_[i]);
+    values = values.subspan(own.size());
+    const std::optional<Code> code = alignment.raster().code(own);
+    if (code && codes_[i].insert(*code).second && codes_[i].size() > kMaxClasses) {
+      throw Error(
+          fmt::format("{}: holds more than {} different values, which is the limit for classes. If it is a "
+                      "continuous raster, use mapacc continuous; if it numbers segments, classify them.",
+                      alignment.raster().path(), kMaxClasses));
+    }
+    finding.rasters.push_back({alignment.on_raster(own), code});
+  }
+  if (plan_.aoi) finding.in_aoi = values.front() != 0;
+  if (plan_.zones) finding.zone = static_cast<std::uint16_t>(values.back());
+  return finding;
+}
 
 Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
               const Execution& execution, const Lens* lens) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "grid/counter.hpp"
@@ -25,6 +27,20 @@ struct Finding {
   auto operator<=>(const Finding&) const = default;
 };
 
+/// Tells what the raw values of a plan's planes mean. One for each worker.
+class FindingReader {
+ public:
+  explicit FindingReader(const ScanPlan& plan);
+
+  /// Throws once a raster has shown more classes than the limit.
+  Finding read(std::span<const std::uint64_t> values);
+
+ private:
+  const ScanPlan& plan_;
+  std::vector<std::size_t> plane_counts_;
+  std::vector<std::unordered_set<Code>> codes_;
+};
+
 /// The classes that a pass counted. Nothing in it depends on threads or tiling, except how tallies are split.
 struct Survey {
   std::vector<Finding> findings;  ///< In order.
@@ -34,6 +50,10 @@ struct Survey {
   std::vector<std::vector<Tally>> tallies;  ///< In batches. Their combinations are findings.
   std::vector<Link> links;
   std::vector<std::string> map_labels;  ///< By code, where the map's codes only number its classes.
+
+  [[nodiscard]] std::uint32_t position_of(const Finding& finding) const {
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(findings, finding) - findings.begin());
+  }
 };
 
 /// Shows a survey classes in place of rasters that hold none.
@@ -46,8 +66,12 @@ struct Lens {
 Survey survey(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
               const Execution& execution, const Lens* lens = nullptr);
 
+inline std::uint64_t weight_of(const Amount& amount, const PixelWeights& weights) {
+  return weights.uniform() ? amount.pixels : amount.weight;
+}
+
 inline double square_metres(const Amount& amount, const PixelWeights& weights) {
-  return weights.square_metres(weights.uniform() ? amount.pixels : amount.weight);
+  return weights.square_metres(weight_of(amount, weights));
 }
 
 }  // namespace mapacc

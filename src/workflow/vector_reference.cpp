@@ -9,6 +9,7 @@
 #include "model/gate.hpp"
 #include "model/text.hpp"
 #include "workflow/conclude.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/observations.hpp"
 #include "workflow/outlines.hpp"
 #include "workflow/reference.hpp"
@@ -86,7 +87,7 @@ class VectorReference final : public Reference {
  public:
   VectorReference(LabelledFeatures read, const Options& options, std::size_t maps)
       : options_(options),
-        design_(stated_design(options)),
+        design_(known_design(read.evidence, options)),
         aoi_(Outlines::area_of_interest(options)),
         base_(std::move(read.evidence)),
         shapes_(std::move(read.features), options, maps + (options.strata.empty() ? 0 : 1)) {
@@ -135,9 +136,13 @@ class VectorReference final : public Reference {
     }
     Evidence evidence = base_;
     introduce_map(map, options_, evidence);
-    const Reach reach = needs_mapped_areas(options_, design_) ? Reach::kEverywhere : Reach::kReference;
+    // Without its outline, the map's totals say nothing of the area that a sample was drawn in.
+    const bool lacks_aoi = base_.drawn && base_.drawn->cover == DrawnDesign::Cover::kAoi && !aoi_;
+    const Reach reach =
+        needs_mapped_areas(options_, design_) && !lacks_aoi ? Reach::kEverywhere : Reach::kReference;
     count(map, reach, footprint_rules(evidence, options_, design_), evidence, execution);
     evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
+    fit_design_to_map(&map.grid, options_, evidence);
     if (!options_.background.empty()) add_background(evidence);
     if (design_ == Design::kCensus && options_.background.empty()) warn_of_partial_census(evidence);
     if (strata_crs_) warn_of_partial_strata(options_.strata, evidence);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "mapacc/model/options.hpp"
+#include "mapacc/model/sample_plan.hpp"
+#include "mapacc/workflow/output_file.hpp"
+
+namespace mapacc {
+
+struct SampleUnits;
+
+/// A plan, and the points that were drawn by it.
+struct DrawnSample {
+  SamplePlan plan;
+  std::shared_ptr<const SampleUnits> units;
+};
+
+/// Counts the strata of a map, and works out the units that each needs.
+SamplePlan plan_sample(const std::string& map, const SampleOptions& sampling, const Options& options = {},
+                       const Execution& execution = {});
+
+/// Plans, and draws the points. A seed gives the same ones whatever the threads and the file's blocks.
+DrawnSample draw_sample(const std::string& map, const SampleOptions& sampling, const Options& options = {},
+                        const Execution& execution = {});
+
+/// Writes the points with their design and an empty field `reference`, in the format that the file's
+/// extension names. The caller commits the file.
+void write_sample(const DrawnSample& sample, OutputFile& file);
+
+}  // namespace mapacc
