@@ -42,7 +42,8 @@ Window pixel_under(Point world, const Grid& grid, const Window& limit) {
   return window_around({pixel, pixel}, limit);
 }
 
-void prefetch(Shape next, Shape after_that) {
+// Always inline, or g++ takes it for a function without effect and drops the call.
+HWY_INLINE void prefetch(Shape next, Shape after_that) {
   constexpr std::size_t kPointsPerLine = 4;
   hwy::Prefetch(after_that.data());
   for (std::size_t i = 0; !next.empty() && i < std::min<std::size_t>(next[0].size + kPointsPerLine - 1, 32);

@@ -41,6 +41,11 @@ void mark_changes(const std::byte* data, std::size_t words, std::uint64_t* HWY_R
   }
 }
 
+// Any number for 0, without a branch.
+HWY_INLINE unsigned lowest_bit(std::uint64_t bits) {
+  return static_cast<unsigned>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | std::uint64_t{1} << 63));
+}
+
 // Lists the set bits eight at a time, whether there are as many or not: a branch on each would be
 // mispredicted.
 std::size_t list_changes(std::span<const std::uint64_t> changes, std::uint16_t* HWY_RESTRICT starts) {
@@ -52,8 +57,7 @@ std::size_t list_changes(std::span<const std::uint64_t> changes, std::uint16_t* 
     do {
       for (int i = 0; i < 8; ++i, bits &= bits - 1) {
         // Volatile keeps the compiler from packing these into one vector store, which is slower.
-        *static_cast<volatile std::uint16_t*>(next++) =
-            static_cast<std::uint16_t>(first + std::countr_zero(bits));
+        *static_cast<volatile std::uint16_t*>(next++) = static_cast<std::uint16_t>(first + lowest_bit(bits));
       }
     } while (bits != 0);
     first += 64;

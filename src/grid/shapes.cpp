@@ -1,6 +1,7 @@
 #include "grid/shapes.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace mapacc {
 
@@ -30,6 +31,12 @@ std::span<Point> Shapes::add_ring(std::size_t vertices, bool outer) {
   chunk.resize(chunk.size() + vertices);
   rings_.push_back({chunk.data() + chunk.size() - vertices, static_cast<std::uint32_t>(vertices), outer});
   return rings_.back().points();
+}
+
+void Shapes::append(Shapes more) {
+  for (const std::uint32_t end : more.ends_) ends_.push_back(static_cast<std::uint32_t>(rings_.size()) + end);
+  rings_.insert(rings_.end(), more.rings_.begin(), more.rings_.end());
+  std::ranges::move(more.chunks_, std::back_inserter(chunks_));
 }
 
 void Shapes::add_rings(Shape rings, double shift_x) {

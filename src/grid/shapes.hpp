@@ -45,6 +45,7 @@ class Shapes {
   /// Adds a ring to the shape being built, and gives its vertices to fill in.
   std::span<Point> add_ring(std::size_t vertices, bool outer);
   void add_rings(Shape rings, double shift_x = 0);
+  void append(Shapes more);
   /// Drops the rings added since the last shape ended.
   void discard_rings() { rings_.resize(ends_.empty() ? 0 : ends_.back()); }
   void end_shape() { ends_.push_back(static_cast<std::uint32_t>(rings_.size())); }

@@ -54,7 +54,14 @@ void gather(const std::byte* from, std::span<const std::uint32_t> offsets, std::
   with_pixel_type(pixel_bytes, [&]<class T>(T) {
     const T* source = reinterpret_cast<const T*>(from);
     T* target = reinterpret_cast<T*>(to);
-    for (const std::uint32_t offset : offsets) *target++ = source[offset];
+    // Eight loads and then one store, as a load that follows a store may have to wait for it.
+    std::size_t done = 0;
+    for (; done + 8 <= offsets.size(); done += 8) {
+      std::array<T, 8> values;
+      for (std::size_t i = 0; i < 8; ++i) values[i] = source[offsets[done + i]];
+      std::memcpy(target + done, values.data(), sizeof(values));
+    }
+    for (; done < offsets.size(); ++done) target[done] = source[offsets[done]];
   });
 }
 
@@ -151,6 +158,8 @@ void AlignedReader::resample_by_axes(const Window& window) {
       std::byte* target = resampled_[i].at(window.left, y);
       if (row == previous) {
         std::memcpy(target, resampled_[i].at(window.left, y - 1), window.width() * planes[i].pixel_bytes);
+      } else if (i + 1 == planes.size() && grid.window().holds(source)) {
+        std::memset(target, 1, window.width());
       } else {
         gather(planes[i].at(0, row), offsets_, planes[i].pixel_bytes, target);
       }

@@ -102,12 +102,8 @@ bool is_valid_to_geos(Shape shape) {
   return parts.IsValid() != 0;
 }
 
-}  // namespace
-
-Features read_features(Records& records, const FeatureFields& fields, const Execution& execution) {
+Features read_part(Records& records, const FeatureFields& fields, const Execution& execution) {
   Features features;
-  features.path = records.path();
-  if (fields.geometry) features.crs = Crs(records.crs());
   features.texts.resize(fields.texts.size());
   features.numbers.resize(fields.numbers.size());
   Flattener flattener(features.shapes);
@@ -134,10 +130,49 @@ Features read_features(Records& records, const FeatureFields& fields, const Exec
     }
     if (size > kMaxFeatures) {
       throw Error(fmt::format("{}: has more than {} features, which is the limit. Rasterise it, or split it.",
-                              features.path, kMaxFeatures));
+                              records.path(), kMaxFeatures));
     }
     if (++read % 65536 == 0 && execution.progress && !execution.progress(0)) throw Cancelled();
   }
+  return features;
+}
+
+template <class T>
+void append_all(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+void append_part(Features& features, Features part) {
+  if (!part.extent.empty()) {
+    features.extent.add(part.extent.min);
+    features.extent.add(part.extent.max);
+  }
+  features.shapes.append(std::move(part.shapes));
+  append_all(features.excluded, part.excluded);
+  for (std::size_t i = 0; i < part.numbers.size(); ++i) append_all(features.numbers[i], part.numbers[i]);
+  for (std::size_t i = 0; i < part.texts.size(); ++i) {
+    TextColumn& column = features.texts[i];
+    std::vector<LabelId> ids;
+    for (const std::string& text : part.texts[i].labels.texts()) ids.push_back(column.labels.intern(text));
+    for (const LabelId id : part.texts[i].values)
+      column.values.push_back(id == kNoLabel ? kNoLabel : ids[id]);
+  }
+}
+
+}  // namespace
+
+Features read_features(Records& records, const FeatureFields& fields, const Execution& execution) {
+  const int workers = worker_count(execution.threads);
+  const std::vector<std::unique_ptr<Records>> readers = records.split(workers);
+  std::vector<Features> parts(std::max<std::size_t>(readers.size(), 1));
+  run_tasks(parts.size(), workers, [&](int, std::size_t i) {
+    const GdalScope scope;
+    parts[i] = read_part(readers.empty() ? records : *readers[i], fields, i == 0 ? execution : Execution());
+  });
+  Features features = std::move(parts[0]);
+  for (std::size_t i = 1; i < parts.size(); ++i) append_part(features, std::move(parts[i]));
+  features.path = records.path();
+  if (fields.geometry) features.crs = Crs(records.crs());
   return features;
 }
 

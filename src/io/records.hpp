@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <ogr_feature.h>
 
@@ -53,6 +54,10 @@ class Records {
 
   /// The position of a field that may be missing, in any letter case. To be called before next().
   virtual std::optional<int> find_field(std::string_view name) = 0;
+
+  /// Up to `parts` readers that give these records between them, in order, each for a thread of its own.
+  /// None where the format cannot be entered in the middle, or is too short to gain. In place of next().
+  virtual std::vector<std::unique_ptr<Records>> split(int /*parts*/) { return {}; }
 
   /// The names that a field's coded domain gives its values; empty where it has none.
   [[nodiscard]] virtual Legend domain(int field) const = 0;

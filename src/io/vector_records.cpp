@@ -1,5 +1,6 @@
 #include <cmath>
 #include <iterator>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -44,7 +45,10 @@ bool is_defined(const OGRSpatialReference* crs) {
 class VectorRecords final : public RecordsBase {
  public:
   VectorRecords(const std::string& path, const Options& options, Geometry geometry)
-      : RecordsBase(path, options), source_(open_layers(path, options)), geometry_(geometry) {
+      : RecordsBase(path, options),
+        options_(options),
+        source_(open_layers(path, options)),
+        geometry_(geometry) {
     if (geometry == Geometry::kNeeded && layer().GetGeomType() == wkbNone) {
       throw Error(
           fmt::format("{}: the layer {} has no geometry. Give points or polygons, or save it as CSV with "
@@ -66,6 +70,25 @@ class VectorRecords final : public RecordsBase {
     ++count_;
     if (source_.are_folders) add_folder();
     return feature_.get();
+  }
+
+  std::vector<std::unique_ptr<Records>> split(int parts) override {
+    constexpr GIntBig kFeaturesPerPart = 10'000;
+    const bool has_ids = driver() == "GPKG" && *layer().GetFIDColumn() != '\0';
+    if ((!has_ids && driver() != "ESRI Shapefile") || layer().TestCapability(OLCFastFeatureCount) == 0)
+      return {};
+    const GIntBig features = layer().GetFeatureCount();
+    parts = static_cast<int>(std::min<GIntBig>(parts, features / kFeaturesPerPart));
+    std::vector<std::unique_ptr<Records>> readers;
+    for (int i = 0; i < parts && parts > 1; ++i) {
+      auto reader = std::make_unique<VectorRecords>(path_, options_, geometry_);
+      reader->wanted_ = wanted_;
+      // The outer parts are open-ended, so that nothing rests on the count or on where the ids start.
+      if (i > 0) reader->start_at(features * i / parts);
+      if (i + 1 < parts) reader->end_id_ = features * (i + 1) / parts;
+      readers.push_back(std::move(reader));
+    }
+    return readers;
   }
 
   bool selected() override { return !where_ || where_->Evaluate(feature_.get()) != 0; }
@@ -129,6 +152,20 @@ class VectorRecords final : public RecordsBase {
  private:
   [[nodiscard]] OGRLayer& layer() const { return *source_.layers[current_]; }
 
+  [[nodiscard]] std::string_view driver() const { return source_.dataset->GetDriverName(); }
+
+  /// Both formats give their features in order of id.
+  void start_at(GIntBig id) {
+    ignore_unwanted_fields();
+    started_ = true;
+    count_ = id;
+    const std::string column = CPLString(layer().GetFIDColumn()).replaceAll('"', "\"\"");
+    const OGRErr status = driver() == "GPKG"
+                              ? layer().SetAttributeFilter(fmt::format("\"{}\" >= {}", column, id).c_str())
+                              : layer().SetNextByIndex(id);
+    if (status != OGRERR_NONE) throw_damaged(gdal_message());
+  }
+
   void ignore_unwanted_fields() {
     std::vector<const char*> ignored;
     for (int field = 0; field < fields().GetFieldCount(); ++field) {
@@ -147,12 +184,12 @@ class VectorRecords final : public RecordsBase {
     CPLErrorReset();
     feature_.reset(layer().GetNextFeature());
     if (CPLGetLastErrorType() >= CE_Failure) throw_damaged(gdal_message());
-    return feature_ != nullptr;
+    return feature_ != nullptr && feature_->GetFID() < end_id_;
   }
 
   /// A FlatGeobuf file that is cut between two features ends without an error.
   void check_count() const {
-    if (std::string_view(source_.dataset->GetDriverName()) != "FlatGeobuf") return;
+    if (driver() != "FlatGeobuf") return;
     const GIntBig expected = layer().GetFeatureCount(FALSE);
     if (expected > count_) throw_damaged(fmt::format("it should have {}", expected));
   }
@@ -195,10 +232,12 @@ class VectorRecords final : public RecordsBase {
     return trim(value);
   }
 
+  Options options_;
   VectorLayers source_;
   Geometry geometry_;
   std::size_t current_ = 0;
   GIntBig count_ = 0;
+  GIntBig end_id_ = std::numeric_limits<GIntBig>::max();
   bool started_ = false;
   std::unique_ptr<OGRFeature> feature_;
   fmt::memory_buffer printed_;
