@@ -20,6 +20,8 @@ mapacc_layer_tests(stats nlohmann_json::nlohmann_json)
 mapacc_layer_tests(grid GDAL::GDAL PkgConfig::hwy)
 mapacc_layer_tests(io GDAL::GDAL)
 mapacc_layer_tests(report nlohmann_json::nlohmann_json)
+mapacc_layer_tests(workflow mapacc_io GDAL::GDAL)
+set_tests_properties(workflow PROPERTIES LABELS slow)
 mapacc_layer_tests(app)
 
 include(cli/Pytest.cmake)

@@ -36,7 +36,8 @@ void add_option(Invocation& invocation, const OptionInfo& option, std::string va
     shared->set(invocation.request.options, value);
   } else {
     if (!option.value_name.empty()) require_value(option, value);
-    if (!option.choices.empty()) value = option.choices[choice_value(option, value)];
+    if (!option.choices.empty() && option.kind != ValueKind::kPairs)
+      value = option.choices[choice_value(option, value)];
     invocation.request.extra[option.name].push_back(value);
   }
   if (option.name == "threads") invocation.threads = whole_value(option, value, 0, kMostThreads);

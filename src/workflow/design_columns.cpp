@@ -16,6 +16,7 @@ namespace {
 /// Raised when a column is added, or changes its meaning.
 constexpr int kSampleFormat = 1;
 constexpr double kUnitWeight = 1e6;
+constexpr std::string_view kListStart = "classes ";
 
 /// In the order of SampleDesign, and last for strata that are the map's classes.
 constexpr auto kDesignWords =
@@ -29,7 +30,7 @@ std::string area_text(double area, bool in_pixels) {
 /// Without commas, which not every reader of a CSV file takes in quotes.
 std::string list_text(std::string list) {
   std::ranges::replace(list, ',', '|');
-  return '[' + list + ']';
+  return list.empty() ? "none" : std::string(kListStart) + list;
 }
 
 /// Reads the columns of a row from first to last.
@@ -69,9 +70,10 @@ class DesignReader {
 
   std::string list() {
     std::string items = texts_[next_++];
-    require(items.starts_with('[') && items.ends_with(']'));
+    if (fold(items) == "none") return {};
+    require(fold(items).starts_with(kListStart));
     std::ranges::replace(items, '|', ',');
-    return items.substr(1, items.size() - 2);
+    return items.substr(kListStart.size());
   }
 
  private:
