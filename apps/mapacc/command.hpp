@@ -66,6 +66,7 @@ Command assess_command();
 Command batch_command();
 Command labels_command();
 Command matrix_command();
+Command merge_command();
 Command sample_command();
 
 }  // namespace mapacc::cli

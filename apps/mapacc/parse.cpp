@@ -72,6 +72,14 @@ void choose_destinations(Invocation& invocation) {
   const Command& command = *invocation.command;
   const auto formats = report_formats();
   const auto& extra = invocation.request.extra;
+  if (extra.contains("partial")) {
+    if (extra.contains("output") || extra.contains("format"))
+      throw UsageError("--partial names the only output, so -o and --format are for 'mapacc merge'.");
+    const std::string path = invocation.request.value("partial");
+    invocation.destinations = {
+        {path == "-" ? "" : path, &*std::ranges::find(formats, "json", &ReportFormat::name)}};
+    return;
+  }
   const ReportFormat* chosen = extra.contains("format")
                                    ? &*std::ranges::find(formats, extra.at("format")[0], &ReportFormat::name)
                                    : nullptr;

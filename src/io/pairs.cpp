@@ -49,23 +49,60 @@ bool is_inline(const std::string& pairs, std::string_view option) {
   throw UsageError(message);
 }
 
-/// With semicolons between the pairs, names and numbers may hold commas.
+/// The first `mark` that is not between double quotes.
+std::size_t find_unquoted(std::string_view text, char mark) {
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') quoted = !quoted;
+    if (text[i] == mark && !quoted) return i;
+  }
+  return std::string_view::npos;
+}
+
+std::string without_quotes(std::string_view text) {
+  text = trim(text);
+  if (text.size() < 2 || text.front() != '"' || text.back() != '"') return std::string(text);
+  std::string plain;
+  for (std::size_t i = 1; i + 1 < text.size(); i += text[i] == '"' ? 2 : 1) plain += text[i];
+  return plain;
+}
+
+std::string quoted_if_needed(const std::string& text) {
+  if (text.find_first_of(",;=\"") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+template <class Value>
+std::string join_pairs(const std::vector<Pair<Value>>& pairs) {
+  std::string text;
+  for (const auto& [key, value, place] : pairs)
+    text +=
+        (text.empty() ? "" : ",") + quoted_if_needed(key) + '=' + quoted_if_needed(fmt::format("{}", value));
+  return text;
+}
+
+/// With semicolons between the pairs, names and numbers may hold commas. In quotes, a name may hold anything.
 std::vector<Pair<std::string>> split_inline(std::string_view pairs, std::string_view option) {
-  const char separator = pairs.find(';') == std::string_view::npos ? ',' : ';';
+  constexpr std::size_t kNowhere = std::string_view::npos;
+  const char separator = find_unquoted(pairs, ';') == kNowhere ? ',' : ';';
   std::vector<Pair<std::string>> result;
   while (!pairs.empty()) {
-    const std::string_view item = pairs.substr(0, pairs.find(separator));
+    const std::string_view item = pairs.substr(0, find_unquoted(pairs, separator));
     pairs.remove_prefix(std::min(item.size() + 1, pairs.size()));
     if (trim(item).empty()) continue;
-    const std::size_t equals = item.find('=');
-    const std::string_view key = trim(item.substr(0, equals));
-    if (std::ranges::count(item, '=') != 1 || key.empty() || trim(item.substr(equals + 1)).empty()) {
+    const std::size_t equals = find_unquoted(item, '=');
+    const std::string_view rest = equals == kNowhere ? "" : item.substr(equals + 1);
+    const std::string key = without_quotes(item.substr(0, equals));
+    const std::string value = without_quotes(rest);
+    if (find_unquoted(rest, '=') != kNowhere || key.empty() || value.empty()) {
       throw UsageError(
           fmt::format("{}: {} is not a pair. Write pairs like a=1,b=2, or with semicolons between "
                       "them where a name or a number holds a comma.",
                       option, in_quotes(item)));
     }
-    result.push_back({std::string(key), std::string(trim(item.substr(equals + 1))), std::string(option)});
+    result.push_back({key, value, std::string(option)});
   }
   return result;
 }
@@ -265,6 +302,14 @@ std::vector<Pair<std::string>> read_class_pairs(const std::string& pairs, std::s
   }
   check_keys_differ<Error>(result);
   return result;
+}
+
+std::string pairs_text(const std::vector<Pair<double>>& pairs) {
+  return join_pairs(pairs);
+}
+
+std::string pairs_text(const std::vector<Pair<std::string>>& pairs) {
+  return join_pairs(pairs);
 }
 
 }  // namespace mapacc

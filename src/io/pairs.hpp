@@ -20,4 +20,8 @@ std::vector<Pair<double>> read_number_pairs(const std::string& pairs, std::strin
 std::vector<Pair<std::string>> read_class_pairs(const std::string& pairs, std::string_view option,
                                                 const std::string& encoding);
 
+/// Inline pairs that read back as these.
+std::string pairs_text(const std::vector<Pair<double>>& pairs);
+std::string pairs_text(const std::vector<Pair<std::string>>& pairs);
+
 }  // namespace mapacc

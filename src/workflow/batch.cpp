@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <set>
 #include <tuple>
 
-#include "grid/parallel.hpp"
 #include "io/gdal.hpp"
-#include "io/raster_reader.hpp"
 #include "model/option_table.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/design.hpp"
+#include "workflow/each_map.hpp"
 #include "workflow/reference.hpp"
 #include "workflow/results.hpp"
-#include "workflow/scan.hpp"
 
 namespace mapacc {
 namespace {
@@ -139,25 +136,12 @@ std::vector<BatchJob> batch_jobs(std::span<const std::string> maps, const std::s
 void run_batch(std::span<const BatchJob> jobs, const JobHandler& handle, const Execution& execution) {
   if (jobs.empty()) return;
   const GdalScope scope;
-  const int workers = worker_count(execution.threads);
-  const SmallBlockCache cache(workers);
   Batch batch(jobs);
   batch.prepare({execution.threads});
-
-  // Either the maps or the blocks of one run side by side, never both: see run_tasks_in_order().
-  const bool side_by_side = jobs.size() >= static_cast<std::size_t>(workers);
-  const auto share = [&](std::size_t done) {
-    return static_cast<double>(done) / static_cast<double>(jobs.size());
-  };
-  run_tasks_in_order(jobs.size(), side_by_side ? workers : 1, [&](std::size_t i) -> std::function<void()> {
-    const GdalScope worker_scope;
-    const Execution own = side_by_side ? Execution{1} : step_of(execution, share(i), share(i + 1));
+  for_each_map(jobs.size(), execution, [&](std::size_t i, const Execution& own) {
     std::function<void()> deliver = handle(jobs[i], [&] { return batch.assess(i, own); });
     batch.end_job(i);
-    return [&, i, deliver = std::move(deliver)] {
-      deliver();
-      if (execution.progress && !execution.progress(share(i + 1))) throw Cancelled();
-    };
+    return deliver;
   });
 }
 

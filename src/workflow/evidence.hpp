@@ -77,6 +77,8 @@ struct Evidence {
   /// By stratum label: the areas of strata that were measured rather than given as an option.
   std::vector<double> stratum_areas;
   bool areas_in_pixels = false;
+  /// Of the map's valid ground, how much a reference raster labels. 0 where the design rules out a census.
+  double labelled_area = 0;
   std::optional<DrawnDesign> drawn;  ///< Where the reference is from `mapacc sample`.
 
   /// What the reading found; the rest of it follows from the design. None for a matrix.

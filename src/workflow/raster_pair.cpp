@@ -20,7 +20,7 @@ Raster open_reference_raster(const std::string& path, const Options& options, Co
   return raster;
 }
 
-RasterPair::RasterPair(const Raster& map, Raster reference, const Options& options)
+RasterPair::RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss)
     : map_(map), reference_(std::move(reference)) {
   const bool crs_of_map = fold(options.reference_crs) == kCrsOfMap;
   if (crs_of_map) reference_.crs = map.crs;
@@ -52,6 +52,7 @@ RasterPair::RasterPair(const Raster& map, Raster reference, const Options& optio
   }
   overlap_ = window_under(reference_, map.grid, map.crs);
   if (overlap_.empty()) {
+    if (may_miss) return;
     throw Error(fmt::format(
         "{}: does not overlap the map. {} Check that they show the same place, and the CRS of both.",
         reference_.path(), whereabouts()));

@@ -13,8 +13,9 @@ Raster open_reference_raster(const std::string& path, const Options& options,
 /// A map and a reference raster, which are compared on the finer of their grids.
 class RasterPair {
  public:
-  /// Throws where the two cannot be placed on each other, or do not meet. The map outlives the pair.
-  RasterPair(const Raster& map, Raster reference, const Options& options);
+  /// Throws where the two cannot be placed on each other, or do not meet unless `may_miss`. The map outlives
+  /// the pair.
+  RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss = false);
 
   [[nodiscard]] bool reference_is_finer() const { return reference_is_finer_; }
   [[nodiscard]] std::string whereabouts() const;

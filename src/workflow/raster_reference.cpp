@@ -15,6 +15,7 @@
 #include "workflow/raster_pair.hpp"
 #include "workflow/reference.hpp"
 #include "workflow/survey_evidence.hpp"
+#include "workflow/tile_overlaps.hpp"
 
 namespace mapacc {
 namespace {
@@ -48,10 +49,7 @@ void add_reference_classes(const Survey& survey, const std::vector<std::uint32_t
       evidence.counts.push_back(
           {ground, Claim::kOwn, {static_cast<double>(amount.pixels), square_metres(amount, weights)}});
     }
-    const LabelId label =
-        evidence.reference_labels.intern(code ? std::to_string(*code) : std::string(kBackgroundLabel));
-    evidence.end_subject(
-        {.reference = label, .kind = code ? Subject::Kind::kBulk : Subject::Kind::kBackground});
+    end_raster_class(code, evidence);
   }
 }
 
@@ -93,8 +91,9 @@ class RasterReference final : public Reference {
         aoi_(Outlines::area_of_interest(options)),
         raster_(open_reference_raster(path, options, content)) {}
 
-  Comparison compare(const Raster& map, const Execution& execution) override {
-    const RasterPair pair(map, raster_, options_);
+  Comparison compare_among(const Raster& map, const Neighbours* neighbours,
+                           const Execution& execution) override {
+    const RasterPair pair(map, raster_, options_, neighbours != nullptr);
     Evidence evidence;
     evidence.reference_path = raster_.path();
     evidence.reference_legend = raster_.legend;
@@ -105,7 +104,7 @@ class RasterReference final : public Reference {
     evidence.known_units = false;
     introduce_map(map, options_, evidence);
 
-    std::optional<Design> design = stated_design(options_);
+    const std::optional<Design> design = stated_design(options_);
     // Without a design, the whole map is needed to tell whether the reference is a census.
     const bool whole_map = needs_mapped_areas(options_, design) || !design;
     const bool second_pass = whole_map && pair.reference_is_finer();
@@ -113,37 +112,36 @@ class RasterReference final : public Reference {
     plan.rasters[pair.reference_is_finer() ? 0 : 1].transformation().warn_if_rough(raster_.path(),
                                                                                    evidence.warnings);
     const PixelWeights weights = whole_map ? ground_areas(plan.base->grid, plan.base->crs) : PixelWeights();
-    const Survey found = run(plan, weights, evidence, step_of(execution, 0, second_pass ? 0.9 : 1));
+    const Survey found =
+        run(plan, neighbours, weights, evidence, step_of(execution, 0, second_pass ? 0.9 : 1));
     const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
     add_reference_classes(found, grounds, weights, options_, evidence);
     if (second_pass) {
       ScanPlan own(map, Reach::kEverywhere);
       const PixelWeights own_weights = ground_areas(map.grid, map.crs);
-      const Survey areas = run(own, own_weights, evidence, step_of(execution, 0.9, 1));
+      const Survey areas = run(own, neighbours, own_weights, evidence, step_of(execution, 0.9, 1));
       add_totals(areas, add_grounds(areas, 0, evidence), own_weights, evidence);
     } else if (whole_map) {
       add_totals(found, grounds, weights, evidence);
     }
 
     look_for_classes_elsewhere(map, options_, evidence, execution.threads);
-    // Against the score of one class, 0 beside that class is the rest.
-    if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
-      refuse_untagged_background(evidence, options_);
-    const bool wall_to_wall = (!design || design == Design::kCensus) && labels_all(pair, evidence, execution);
-    if (design == Design::kCensus && !wall_to_wall) warn_of_partial_census(evidence);
-    if (wall_to_wall) design = Design::kCensus;
-    warn_of_nodata_class(map, options_, evidence);
-    return {std::move(evidence), design};
+    const bool may_be_census = !design || design == Design::kCensus;
+    if (may_be_census)
+      evidence.labelled_area = share_labelled(pair, neighbours, evidence, execution) * valid_area(evidence);
+    Comparison comparison{std::move(evidence), design};
+    if (neighbours == nullptr) settle_raster_comparison(map, options_, comparison);
+    return comparison;
   }
 
  private:
-  bool labels_all(const RasterPair& pair, Evidence& evidence, const Execution& execution) const {
+  double share_labelled(const RasterPair& pair, const Neighbours* neighbours, Evidence& evidence,
+                        const Execution& execution) const {
     const double share = labelled_share(evidence);
     // Areas from two grids differ a little, so a near miss is counted again on the map's grid alone.
-    if (share >= kCensusShare || share < 0.9 || !pair.reference_is_finer() || surveying_)
-      return share >= kCensusShare;
+    if (share >= kCensusShare || share < 0.9 || !pair.reference_is_finer() || surveying_) return share;
     ScanPlan plan = pair.plan_on_map();
-    const Survey found = run(plan, PixelWeights(), evidence, {execution.threads, {}});
+    const Survey found = run(plan, neighbours, PixelWeights(), evidence, {execution.threads, {}});
     double valid = 0;
     double labelled = 0;
     for (std::size_t i = 0; i < found.findings.size(); ++i) {
@@ -154,14 +152,18 @@ class RasterReference final : public Reference {
       valid += pixels;
       if (reference.code || (reference.on_raster && !options_.background.empty())) labelled += pixels;
     }
-    return labelled >= kCensusShare * valid;
+    return valid > 0 ? labelled / valid : 0;
   }
 
-  Survey run(ScanPlan& plan, const PixelWeights& weights, Evidence& evidence,
+  Survey run(ScanPlan& plan, const Neighbours* neighbours, const PixelWeights& weights, Evidence& evidence,
              const Execution& execution) const {
-    if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings);
+    const bool is_tile = neighbours != nullptr;
+    if (is_tile) neighbours->join(plan);
+    if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings, is_tile);
     if (surveying_) return surveying_(plan, weights, false, evidence, execution);
-    return survey(plan, weights, false, execution);
+    Survey found = survey(plan, weights, false, execution);
+    if (is_tile) neighbours->cede_ground(found, {});
+    return found;
   }
 
   Options options_;
@@ -170,6 +172,25 @@ class RasterReference final : public Reference {
 };
 
 }  // namespace
+
+void end_raster_class(std::optional<Code> code, Evidence& evidence) {
+  const LabelId label =
+      evidence.reference_labels.intern(code ? std::to_string(*code) : std::string(kBackgroundLabel));
+  evidence.end_subject(
+      {.reference = label, .kind = code ? Subject::Kind::kBulk : Subject::Kind::kBackground});
+}
+
+void settle_raster_comparison(const Raster& map, const Options& options, Comparison& comparison) {
+  auto& [evidence, design] = comparison;
+  // Against the score of one class, 0 beside that class is the rest.
+  if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
+    refuse_untagged_background(evidence, options);
+  const bool wall_to_wall =
+      evidence.labelled_area > 0 && evidence.labelled_area >= kCensusShare * valid_area(evidence);
+  if (design == Design::kCensus && !wall_to_wall) warn_of_partial_census(evidence);
+  if (wall_to_wall) design = Design::kCensus;
+  warn_of_nodata_class(map, options, evidence);
+}
 
 std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options,
                                                  Content content) {

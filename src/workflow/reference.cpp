@@ -87,13 +87,19 @@ void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& e
   }
 }
 
+double valid_area(const Evidence& evidence) {
+  double area = 0;
+  for (std::size_t i = 0; i < evidence.totals.size(); ++i)
+    area += evidence.grounds[i].map != kNoLabel ? evidence.totals[i].area : 0;
+  return area;
+}
+
 double labelled_share(const Evidence& evidence) {
   const auto valid = [&](std::size_t i) {
     return evidence.grounds[i].map != kNoLabel && evidence.grounds[i].in_aoi;
   };
-  double whole = 0;
+  const double whole = valid_area(evidence);
   double labelled = 0;
-  for (std::size_t i = 0; i < evidence.totals.size(); ++i) whole += valid(i) ? evidence.totals[i].area : 0;
   for (std::size_t subject = 0; subject < evidence.subjects.size(); ++subject) {
     if (evidence.subjects[subject].reference == kNoLabel) continue;
     for (const Count& count : evidence.counts_of(subject)) {

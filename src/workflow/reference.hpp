@@ -18,6 +18,7 @@ struct Comparison {
 };
 
 struct LabelledFeatures;
+struct Neighbours;
 
 /// Takes the place of survey() for a map whose pixels are not classes. The evidence is that of the comparison
 /// so far.
@@ -28,7 +29,13 @@ using Surveying = std::function<Survey(const ScanPlan&, const PixelWeights&, boo
 class Reference {
  public:
   virtual ~Reference() = default;
-  virtual Comparison compare(const Raster& map, const Execution& execution) = 0;
+  Comparison compare(const Raster& map, const Execution& execution) {
+    return compare_among(map, nullptr, execution);
+  }
+  /// With `neighbours` the map is one tile of a larger: the reference may miss it, and what only the whole
+  /// can tell is left for a Pool to settle.
+  virtual Comparison compare_among(const Raster& map, const Neighbours* neighbours,
+                                   const Execution& execution) = 0;
   /// Whether its units have strata that do not depend on the map.
   [[nodiscard]] virtual bool has_strata() const { return false; }
   /// Holds for all comparisons from now on.
@@ -48,6 +55,13 @@ std::unique_ptr<Reference> vector_reference(LabelledFeatures read, const Options
 std::unique_ptr<Reference> read_raster_reference(const std::string& path, const Options& options,
                                                  Content content = Content::kClasses);
 
+/// The last step of a comparison, which needs all of the map: the background, and whether it is a census.
+void settle_vector_comparison(const Raster& map, const Options& options, Comparison& comparison);
+void settle_raster_comparison(const Raster& map, const Options& options, Comparison& comparison);
+
+/// Ends the subject for one class of a reference raster, or without a code for its background.
+void end_raster_class(std::optional<Code> code, Evidence& evidence);
+
 /// Opens a map by --band and --map-nodata, with --legend laid over its own.
 Raster open_map(const std::string& path, const Options& options, Content content = Content::kClasses);
 
@@ -60,6 +74,9 @@ void look_for_classes_elsewhere(const Raster& map, const Options& options, Evide
 
 /// Warns where the reference uses the map's nodata value as a class.
 void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& evidence);
+
+/// The area of the map that has a class, within the area of interest.
+double valid_area(const Evidence& evidence);
 
 /// The share of the map's valid ground that the subjects label.
 double labelled_share(const Evidence& evidence);

@@ -15,6 +15,7 @@
 #include "workflow/reference.hpp"
 #include "workflow/reference_layer.hpp"
 #include "workflow/survey_evidence.hpp"
+#include "workflow/tile_overlaps.hpp"
 
 namespace mapacc {
 namespace {
@@ -70,10 +71,7 @@ void add_background(Evidence& evidence) {
 
 void warn_of_partial_strata(const std::string& path, Evidence& evidence) {
   constexpr double kEnough = 0.97;  // The nominal areas of two grids may each be off by 1%.
-  double mapped = 0;
-  for (std::size_t i = 0; i < evidence.totals.size(); ++i) {
-    if (evidence.grounds[i].map != kNoLabel) mapped += evidence.totals[i].area;
-  }
+  const double mapped = valid_area(evidence);
   const double covered = std::accumulate(evidence.stratum_areas.begin(), evidence.stratum_areas.end(), 0.0);
   if (covered >= kEnough * mapped) return;
   evidence.warnings.push_back(
@@ -128,7 +126,8 @@ class VectorReference final : public Reference {
     std::ranges::copy(found.warnings, std::back_inserter(base_.warnings));
   }
 
-  Comparison compare(const Raster& map, const Execution& execution) override {
+  Comparison compare_among(const Raster& map, const Neighbours* neighbours,
+                           const Execution& execution) override {
     if (strata_crs_ && fold(options_.reference_crs) == kCrsOfMap && !strata_crs_->same_as(map.crs)) {
       throw Error(
           fmt::format("{}: is not in the CRS of {}. Name the reference's CRS in place of --reference-crs {}.",
@@ -140,15 +139,12 @@ class VectorReference final : public Reference {
     const bool lacks_aoi = base_.drawn && base_.drawn->cover == DrawnDesign::Cover::kAoi && !aoi_;
     const Reach reach =
         needs_mapped_areas(options_, design_) && !lacks_aoi ? Reach::kEverywhere : Reach::kReference;
-    count(map, reach, footprint_rules(evidence, options_, design_), evidence, execution);
+    count(map, reach, footprint_rules(evidence, options_, design_), evidence, execution, neighbours);
     evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
-    fit_design_to_map(&map.grid, options_, evidence);
-    if (!options_.background.empty()) add_background(evidence);
-    if (design_ == Design::kCensus && options_.background.empty()) warn_of_partial_census(evidence);
-    if (strata_crs_) warn_of_partial_strata(options_.strata, evidence);
     look_for_classes_elsewhere(map, options_, evidence, execution.threads);
-    warn_of_nodata_class(map, options_, evidence);
-    return {std::move(evidence), design_};
+    Comparison comparison{std::move(evidence), design_};
+    if (neighbours == nullptr) settle_vector_comparison(map, options_, comparison);
+    return comparison;
   }
 
   [[nodiscard]] bool has_strata() const override { return base_.stratum_labels.size() > 0; }
@@ -173,10 +169,11 @@ class VectorReference final : public Reference {
   }
 
   void count(const Raster& raster, Reach reach, FootprintRules rules, Evidence& evidence,
-             const Execution& execution) {
+             const Execution& execution, const Neighbours* neighbours = nullptr) {
     const int workers = worker_count(execution.threads);
     ScanPlan plan(raster, reach);
-    if (aoi_) plan.aoi = aoi_->lay(plan, workers, evidence.warnings);
+    if (neighbours != nullptr) neighbours->join(plan);
+    if (aoi_) plan.aoi = aoi_->lay(plan, workers, evidence.warnings, neighbours != nullptr);
     plan.reference = shapes_.lay(plan, std::move(rules), workers, evidence.warnings);
     set_placements(*plan.reference, evidence);
     const PixelWeights weights =
@@ -185,6 +182,7 @@ class VectorReference final : public Reference {
     Survey found = raster.derived_classes.empty() ? survey(plan, weights, census, execution)
                                                   : surveying_(plan, weights, census, evidence, execution);
     plan.reference.reset();
+    if (neighbours != nullptr) neighbours->cede_ground(found, evidence.subjects);
     const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
     if (reach == Reach::kEverywhere) add_totals(found, grounds, weights, evidence);
     set_counts(std::move(found), grounds, census ? &weights : nullptr, evidence);
@@ -199,6 +197,15 @@ class VectorReference final : public Reference {
 };
 
 }  // namespace
+
+void settle_vector_comparison(const Raster& map, const Options& options, Comparison& comparison) {
+  auto& [evidence, design] = comparison;
+  fit_design_to_map(&map.grid, options, evidence);
+  if (!options.background.empty()) add_background(evidence);
+  if (design == Design::kCensus && options.background.empty()) warn_of_partial_census(evidence);
+  if (!options.strata.empty()) warn_of_partial_strata(options.strata, evidence);
+  warn_of_nodata_class(map, options, evidence);
+}
 
 std::unique_ptr<Reference> read_vector_reference(const std::string& path, const Options& options,
                                                  std::size_t maps, const Execution& execution) {

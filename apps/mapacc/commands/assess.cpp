@@ -1,8 +1,21 @@
 #include "mapacc/workflow/assess.hpp"
 
 #include "command.hpp"
+#include "mapacc/workflow/tiles.hpp"
 
 namespace mapacc::cli {
+namespace {
+
+Report run_assess(const Request& request, const Execution& execution) {
+  const std::string& map = request.operands[0];
+  const std::string& reference = request.operands[1];
+  if (!request.extra.contains("partial"))
+    return report_of(assess(map, reference, request.options, execution));
+  PartialText partial = count_partial(map, reference, request.options, execution);
+  return {.warnings = partial.warnings, .json = [json = std::move(partial.json)] { return json; }};
+}
+
+}  // namespace
 
 Command assess_command() {
   return {
@@ -44,16 +57,16 @@ Command assess_command() {
                   "rows",
                   "area-unit",
                   "require"},
+      .own_options =
+          {{"partial", "FILE", OptionGroup::kOutput,
+            "Take MAP as one tile of a larger map, and only write its counts, for 'mapacc merge'."}},
       .examples = {{"Polygons drawn class by class, with the true share of each class",
                     "map.tif fields.gpkg --priors forest=60,crops=30,water=10"},
                    {"Points drawn at random within each map class",
                     "map.tif points.gpkg --field truth --design stratified"},
                    {"Another raster as the reference, with the result as JSON",
                     "map.tif truth.tif -o result.json"}},
-      .run =
-          [](const Request& request, const Execution& execution) {
-            return report_of(assess(request.operands[0], request.operands[1], request.options, execution));
-          },
+      .run = run_assess,
   };
 }
 

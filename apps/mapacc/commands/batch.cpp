@@ -5,6 +5,8 @@
 
 #include "command.hpp"
 #include "mapacc/report/batch.hpp"
+#include "mapacc/workflow/tiles.hpp"
+#include "model/option_table.hpp"
 #include "outputs.hpp"
 #include "result_store.hpp"
 #include "workflow/results.hpp"
@@ -24,6 +26,10 @@ void check_batch_request(const Request& request) {
             "--reference is missing. It names the reference data that all maps are compared with.");
   refuse_if(request.extra.contains("resume") && !request.extra.contains("output-dir"),
             "--resume needs --output-dir, the folder with the earlier results.");
+  refuse_if(
+      request.extra.contains("pool") && request.extra.contains("output-dir"),
+      "--pool gives one result, so --output-dir has nothing to store. To keep the work on each tile, use "
+      "'mapacc assess --partial' and 'mapacc merge'.");
 }
 
 std::vector<BatchJob> jobs_of(const Request& request) {
@@ -68,9 +74,25 @@ BatchSummary assess_jobs(const Request& request, std::span<const BatchJob> jobs,
   return summary;
 }
 
+Assessment pool_jobs(std::span<const BatchJob> jobs, const Execution& execution) {
+  const BatchJob& first = jobs[0];
+  const NamedValues options = options_set(*first.options);
+  std::vector<std::string> tiles;
+  for (const BatchJob& job : jobs) {
+    if (job.reference != first.reference || options_set(*job.options) != options) {
+      throw UsageError(
+          "--pool takes the maps as one, so they need the same reference and options, but those of " +
+          job.name + " differ from those of " + first.name + ".");
+    }
+    tiles.push_back(job.map);
+  }
+  return assess_tiles(tiles, first.reference, *first.options, execution);
+}
+
 Report run_batch_command(const Request& request, const Execution& execution) {
   check_batch_request(request);
   const std::vector<BatchJob> jobs = jobs_of(request);
+  if (request.extra.contains("pool")) return report_of(pool_jobs(jobs, execution));
   const auto summary = std::make_shared<BatchSummary>(assess_jobs(request, jobs, execution));
 
   const FigureOptions& figures = jobs[0].options->figures;
@@ -114,6 +136,9 @@ Command batch_command() {
             "A table with a row for each map. Its columns are map, reference, name and any options, which go "
             "before those given here.",
             ValueKind::kPath},
+           {"pool", "", OptionGroup::kReading,
+            "Take the maps as tiles of one map, and give one result. Where they overlap, the first with a "
+            "class counts."},
            {"output-dir", "FOLDER", OptionGroup::kOutput,
             "Store each map's JSON there as soon as it is done."},
            {"resume", "", OptionGroup::kOutput,
@@ -122,6 +147,8 @@ Command batch_command() {
                     "maps/*.tif --reference fields.gpkg --priors priors.csv -o results.csv"},
                    {"Fail unless every map is good enough",
                     "maps/*.tif --reference points.csv --design random --require 'overall_accuracy>=0.85'"},
+                   {"The tiles of one product",
+                    "tiles/*.tif --pool --reference points.csv --design stratified"},
                    {"A long run that can be taken up again",
                     "--manifest runs.csv --output-dir results --resume"}},
       .run = run_batch_command,

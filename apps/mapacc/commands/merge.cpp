@@ -1,0 +1,25 @@
+#include "command.hpp"
+#include "mapacc/workflow/tiles.hpp"
+
+namespace mapacc::cli {
+
+Command merge_command() {
+  return {
+      .name = "merge",
+      .summary = "One result from the tiles of a map that were counted apart",
+      .description =
+          "Joins the files of 'mapacc assess --partial' into the result that the whole map would give. They "
+          "hold "
+          "their options, and no other file is needed. Tiles must not overlap.",
+      .operands = {{"PARTIAL", "One for each tile, all made with the same reference and options.", true}},
+      .options = {"rows", "require"},
+      .examples = {{"All tiles of a product", "parts/*.json -o result.json"},
+                   {"With a gate", "parts/*.json --require 'overall_accuracy.low>=0.8'"}},
+      .run =
+          [](const Request& request, const Execution& execution) {
+            return report_of(merge_partials(request.operands, request.options.require, execution));
+          },
+  };
+}
+
+}  // namespace mapacc::cli
