@@ -187,3 +187,14 @@ def test_partials_of_version_1_keep_opening():
 )
 def test_options_that_cannot_go_with_tiles(words):
     run(*words.split(), expect=2)
+
+
+def test_a_drawn_sample_knows_its_map_in_tiles(scene):
+    run("sample", scene / "whole.tif", "--size", "120", "--seed", "1", "-o", "drawn.gpkg")
+    dataset = gdal.OpenEx("drawn.gpkg", gdal.OF_UPDATE)
+    layer = dataset.GetLayer(0).GetName()
+    dataset.ExecuteSQL(f'UPDATE "{layer}" SET reference = 1 + rowid % 4')
+    del dataset
+    whole = result("assess", scene / "whole.tif", "drawn.gpkg")
+    partials = [partial(f"{tile.stem}.json", tile, "drawn.gpkg") for tile in scene.glob("tile*.tif")]
+    tiled.assert_same_result(result("merge", *partials), whole)
