@@ -12,25 +12,21 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from distributed import Client, Future, as_completed
 
 BAD_DATA, BAD_USAGE = 1, 2
 
 
-class Counted(NamedTuple):
-    status: int
-    partial: bytes
-    messages: str
+def count_tile(command: Sequence[str], folder: str) -> tuple[int, bytes, str]:
+    """Runs on a worker, and gives the exit status, the partial and the messages.
 
-
-def count_tile(command: Sequence[str], folder: str) -> Counted:
-    """Runs on a worker. Raises only for what another try may mend, such as a process that was killed."""
+    Raises only for what another try may mend, such as a process that was killed.
+    """
     process = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if process.returncode not in (0, BAD_DATA, BAD_USAGE):
         raise RuntimeError(f"mapacc ended with status {process.returncode}")
-    return Counted(process.returncode, process.stdout, process.stderr.decode(errors="replace"))
+    return process.returncode, process.stdout, process.stderr.decode(errors="replace")
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
@@ -108,15 +104,15 @@ def assess_on_cluster(arguments: argparse.Namespace, folder: Path) -> int:
         for future in as_completed(list(indices)):
             index = indices.pop(future)
             try:
-                counted: Counted = future.result()
+                status, partial, messages = future.result()
             except Exception as error:
                 raise OSError(
                     f"{arguments.tiles[index]} could not be counted on a worker: {error}"
                 ) from error
-            if counted.status != 0:
-                sys.stderr.write(counted.messages)
-                return counted.status
-            paths[index].write_bytes(counted.partial)
+            if status != 0:
+                sys.stderr.write(messages)
+                return status
+            paths[index].write_bytes(partial)
             future.release()
     return subprocess.run([*merge_command(arguments), *paths], check=False).returncode
 
