@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 namespace mapacc {
 namespace {
@@ -39,7 +40,50 @@ bool needs_wrapping(Shape shape, const Box& extent) {
   return box.width() > 180 || meets_when_turned(box, 360, extent) || meets_when_turned(box, -360, extent);
 }
 
+bool is_jump(Point a, Point b) {
+  return std::abs(b.x - a.x) > 180;
+}
+
+std::vector<Point> unwrapped(std::span<const Point> ring) {
+  std::vector<Point> points(ring.begin(), ring.end());
+  // From a jump on, so that all rings round a pole span the same longitudes.
+  const auto jump = std::ranges::adjacent_find(points, is_jump);
+  if (jump != points.end()) std::ranges::rotate(points, jump + 1);
+  for (std::size_t i = 1; i < points.size(); ++i)
+    points[i].x += 360 * std::round((points[i - 1].x - points[i].x) / 360);
+  if (const Point first = points.front(); is_jump(first, points.back())) {
+    const double end = first.x + std::copysign(360, points.back().x - first.x);
+    double latitudes = 0;
+    for (const Point point : points) latitudes += point.y;
+    const double pole = std::copysign(90, latitudes);
+    points.insert(points.end(), {{end, first.y}, {end, pole}, {first.x, pole}});
+  }
+  return points;
+}
+
 }  // namespace
+
+Shapes unwrap_short_edges(Shapes shapes) {
+  std::size_t first = 0;
+  while (first < shapes.size() && !(bounds(shapes[first]).width() > 180)) ++first;
+  if (first == shapes.size()) return shapes;
+
+  Shapes joined;
+  double middle = 0;  // Of the latest outer ring, which its holes must stay with.
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    for (const Ring& ring : shapes[i]) {
+      const std::vector<Point> points = unwrapped(ring.points());
+      const auto [west, east] = std::ranges::minmax(points, {}, &Point::x);
+      const double own = (west.x + east.x) / 2;
+      if (ring.outer) middle = own;
+      const double shift = 360 * std::round((middle - own) / 360);
+      std::ranges::transform(points, joined.add_ring(points.size(), ring.outer).begin(),
+                             [&](Point p) { return Point{p.x + shift, p.y}; });
+    }
+    joined.end_shape();
+  }
+  return joined;
+}
 
 double wrap_longitude(double longitude, const Box& extent) {
   for (const double shift : kTurns) {

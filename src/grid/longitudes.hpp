@@ -13,4 +13,8 @@ Shapes wrap_longitudes(Shapes shapes, const Box& extent);
 /// The same for one longitude.
 double wrap_longitude(double longitude, const Box& extent);
 
+/// For polygons whose edges are all short, as after a transformation: joins up the rings that jump at the
+/// antimeridian, and closes those that go round a pole along it.
+Shapes unwrap_short_edges(Shapes shapes);
+
 }  // namespace mapacc

@@ -85,6 +85,11 @@ Crs Crs::geographic_base() const {
   return Crs(&base);
 }
 
+double Crs::central_meridian() const {
+  const std::scoped_lock lock(crs_mutex);
+  return crs_->GetNormProjParm(SRS_PP_CENTRAL_MERIDIAN, crs_->GetNormProjParm(SRS_PP_LONGITUDE_OF_CENTER));
+}
+
 std::string Crs::wkt() const {
   if (!known()) return {};
   const std::scoped_lock lock(crs_mutex);
@@ -164,6 +169,7 @@ Shapes shapes_onto_grid(Shapes shapes, const Transformation& transformation, con
       transform_shapes(shapes, begin, end, transformation);
     });
     shapes = without_infinite(std::move(shapes));
+    if (to.in_degrees()) shapes = unwrap_short_edges(std::move(shapes));
   }
   if (to.in_degrees()) return wrap_longitudes(std::move(shapes), grid.extent());
   return shapes;

@@ -33,6 +33,8 @@ class Crs {
   [[nodiscard]] bool same_as(const Crs& other) const;
   /// The longitudes and latitudes that this system is built on.
   [[nodiscard]] Crs geographic_base() const;
+  /// The longitude, in degrees, that lies opposite the seam of a projection.
+  [[nodiscard]] double central_meridian() const;
   [[nodiscard]] std::string wkt() const;
 
  private:

@@ -11,7 +11,11 @@ namespace mapacc {
 namespace {
 
 constexpr Box kUnbounded{{-Box::kInfinity, -Box::kInfinity}, {Box::kInfinity, Box::kInfinity}};
-constexpr double kShortOfSeam = 1e-7;  // Degrees: a projection may fail, or jump, at a pole or its seam.
+
+Box globe_around(double meridian) {
+  constexpr double kShort = 1e-7;  // A projection may fail, or jump, at a pole or on its seam.
+  return {{meridian - 180 + kShort, -90 + kShort}, {meridian + 180 - kShort, 90 - kShort}};
+}
 
 double metres_per_unit(const Crs& crs) {
   return crs.unit() * (crs.geographic() ? crs.semi_major_axis() : 1);
@@ -52,13 +56,13 @@ Box widened(const Box& box, const Grid& grid) {
   return {{box.min.x - margin.x, box.min.y - margin.y}, {box.max.x + margin.x, box.max.y + margin.y}};
 }
 
-Box degrees_around(std::span<const Point> probes, const Grid& grid, Transformation& forth) {
-  const double middle = probes[0].x;
+Box degrees_around(std::span<const Point> probes, const Grid& grid, double meridian, Transformation& forth) {
+  const double middle = meridian + std::remainder(probes[0].x - meridian, 360);
   Box own;
   for (const Point probe : probes) own.add({middle + std::remainder(probe.x - middle, 360), probe.y});
   Box box = widened(own, grid);
-  if (own.min.x > -180) box.min.x = std::max(box.min.x, -180 + kShortOfSeam);
-  if (own.max.x < 180) box.max.x = std::min(box.max.x, 180 - kShortOfSeam);
+  if (own.min.x > meridian - 180) box.min.x = std::max(box.min.x, globe_around(meridian).min.x);
+  if (own.max.x < meridian + 180) box.max.x = std::min(box.max.x, globe_around(meridian).max.x);
 
   for (const double latitude : {-90.0, 90.0}) {
     std::array pole{Point{middle, latitude}};
@@ -67,18 +71,20 @@ Box degrees_around(std::span<const Point> probes, const Grid& grid, Transformati
     box.add({middle - 180, latitude});
     box.add({middle + 180, latitude});
   }
-  return {{std::max(box.min.x, middle - 180 + kShortOfSeam), std::max(box.min.y, -90 + kShortOfSeam)},
-          {std::min(box.max.x, middle + 180 - kShortOfSeam), std::min(box.max.y, 90 - kShortOfSeam)}};
+  const Box globe = globe_around(middle);
+  return {{std::max(box.min.x, globe.min.x), std::max(box.min.y, globe.min.y)},
+          {std::min(box.max.x, globe.max.x), std::min(box.max.y, globe.max.y)}};
 }
 
 /// A box in `from` that holds the grid with room to spare.
 Box surroundings(const Grid& grid, const Crs& from, const Crs& to) {
   Transformation forth(from, to);
   const std::vector<Point> probes = probe_grid(grid, from, to, forth);
-  if (probes.empty()) {
-    return from.in_degrees() ? Box{{-360, -90 + kShortOfSeam}, {360, 90 - kShortOfSeam}} : kUnbounded;
+  if (from.in_degrees()) {
+    const double meridian = to.central_meridian();
+    return probes.empty() ? globe_around(meridian) : degrees_around(probes, grid, meridian, forth);
   }
-  if (from.in_degrees()) return degrees_around(probes, grid, forth);
+  if (probes.empty()) return kUnbounded;
   Box box;
   for (const Point probe : probes) box.add(probe);
   return widened(box, grid);
@@ -97,7 +103,7 @@ Shapes ready_large_polygons(Shapes shapes, const Crs& from, const Crs& to, const
   if (first == shapes.size()) return shapes;
 
   const Box box = surroundings(grid, from, to);
-  if (from.in_degrees() && box.width() <= 360) shapes = wrap_longitudes(std::move(shapes), box);
+  if (from.in_degrees()) shapes = wrap_longitudes(std::move(shapes), box);
   return cut_and_split(shapes, box, step);
 }
 

@@ -31,6 +31,9 @@ GDALDatasetUniquePtr open_with_bands(const std::string& path) {
                       "then the reference; polygons of a map or of strata must be rasterised.",
                       path));
     }
+    if (VSIStatBufL status; extension_of(path) == "zip" && VSIStatL(path.c_str(), &status) == 0) {
+      throw Error(fmt::format("{0}: is an archive. Name the raster in it, as in /vsizip/{0}/map.tif", path));
+    }
     CPLErrorSetState(CE_Failure, CPLE_OpenFailed, reason.c_str());
     throw_cannot_open(path, "a raster");
   }

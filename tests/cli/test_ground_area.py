@@ -130,3 +130,29 @@ def test_an_area_of_interest_elsewhere_is_an_error():
 
 def test_metres_that_claim_to_be_degrees_are_an_error():
     assert "no latitudes" in refusal("areas", raster("map.tif", PIXELS, GRID, "EPSG:4326"))
+
+
+@pytest.mark.parametrize("west", [-180, 0])
+@pytest.mark.parametrize(
+    "crs, boxes",
+    [
+        ("EPSG:3031", [(-2e6, -3e6, 3e6, 2e6), (-1e6, -1e6, 1e6, 1e6)]),
+        ("EPSG:3832", [(2e6, 0.1e6, 6e6, 4e6), (3e6, 1e6, 5e6, 2e6)]),
+    ],
+    ids=["round the pole", "across the antimeridian"],
+)
+def test_a_projected_outline_with_a_hole_on_a_world_map(west, crs, boxes):
+    grid = (west, 1, 0, 90, 0, -1)
+    rings = ", ".join(f"({a} {b}, {c} {b}, {c} {d}, {a} {d}, {a} {b})" for a, b, c, d in boxes)
+    x, y = transformed(*pixel_centres((180, 360), grid), "EPSG:4326", crs)
+    outer, hole = (np.sum((a < x) & (x < c) & (b < y) & (y < d)) for a, b, c, d in boxes)
+    world = raster("map.tif", np.ones((180, 360), np.uint8), grid, "EPSG:4326")
+    found = result("areas", world, "--aoi", layer([(f"POLYGON ({rings})", 1)], crs=crs))
+    assert found["per_class"][0]["pixels"] == approx(outer - hole, rel=0.005)
+
+
+def test_a_hemisphere_on_a_world_map_that_is_centred_on_the_pacific():
+    grid = (-18.1e6, 181e3, 0, 9.05e6, 0, -181e3)
+    world = raster("map.tif", np.ones((100, 200), np.uint8), grid, "+proj=moll +lon_0=150 +R=6371000")
+    north = layer([("POLYGON ((-180 0, 180 0, 180 90, -180 90, -180 0))", 1)], crs="EPSG:4326")
+    assert areas(world, "--aoi", north) == approx([2 * np.pi * 6371000**2 / 1e4], rel=0.005)

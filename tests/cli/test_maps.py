@@ -86,6 +86,7 @@ def test_a_mosaic_with_a_gap_and_a_zipped_map():
     assert pixels_by_class("map.vrt") == {1: 2, 2: 2}
     with zipfile.ZipFile("maps.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write("west.tif")
+    assert "/vsizip/maps.zip/" in refusal("areas", "maps.zip")
     assert pixels_by_class("/vsizip/maps.zip/west.tif") == {1: 2}
 
 
