@@ -92,7 +92,7 @@ class Observer {
       account(add_pixels(subject, counts), 1);
     } else {
       if (subject.kind != Kind::kPoint) result_.unit = plots_ ? UnitKind::kPlots : UnitKind::kPixels;
-      const Ground* ground = majority_ground(evidence_, classes_, counts);
+      const Ground* ground = majority_ground(evidence_, classes_, counts, &strata_);
       const auto excluded =
           ground != nullptr ? add_units(subject, ground, {1, counts[0].extent.area}) : Exclusion::kConflict;
       account(excluded, 1);
@@ -209,7 +209,7 @@ void keep_majority(std::vector<const Count*>& counts, Key key) {
 }  // namespace
 
 const Ground* majority_ground(const Evidence& evidence, const ClassTable& classes,
-                              std::span<const Count> counts) {
+                              std::span<const Count> counts, const Strata* strata) {
   if (counts.size() == 1) return is_conflict(counts[0]) ? nullptr : &evidence.grounds[counts[0].ground];
   const auto ground = [&](const Count& count) -> const Ground& { return evidence.grounds[count.ground]; };
   thread_local std::vector<const Count*> left;
@@ -222,6 +222,10 @@ const Ground* majority_ground(const Evidence& evidence, const ClassTable& classe
   std::erase_if(left, [&](const Count* count) { return ground(*count).map == kNoLabel; });
   if (left.empty()) return any;
   keep_majority(left, [&](const Count& count) { return !ground(count).in_aoi; });
+  if (strata != nullptr && strata->from() == Strata::From::kMap) {
+    keep_majority(
+        left, [&](const Count& count) -> const ClassKey& { return strata->key_of_label(ground(count).map); });
+  }
   keep_majority(left, [&](const Count& count) -> const ClassKey& {
     return classes.key(classes.of_map(ground(count).map).id);
   });

@@ -56,8 +56,9 @@ Observations observe(const Evidence& evidence, const ClassTable& classes, const 
 
 /// The ground that stands for a plot: the one with most of its pixels in the plot's majority class. Nodata
 /// counts only where there is nothing else, and a tie goes to the lowest code. Null where the plot has no
-/// pixel of its own.
+/// pixel of its own. Where `strata` come from the map, the majority stratum goes first, so that recoding
+/// moves no plot to another.
 const Ground* majority_ground(const Evidence& evidence, const ClassTable& classes,
-                              std::span<const Count> counts);
+                              std::span<const Count> counts, const Strata* strata = nullptr);
 
 }  // namespace mapacc

@@ -57,8 +57,9 @@ void SampleBuilder::require_sizes(const std::vector<double>& used) const {
                     list_some(names), evidence_.reference_path));
   }
   throw Error(
-      fmt::format("--strata-sizes: there is no size for stratum {}, which has units in {}. Add its area, or "
-                  "leave the class out with --ignore.",
+      fmt::format("--strata-sizes: there is no size for stratum {}, which has units in {}. Add its area, "
+                  "leave the class out with --ignore or, if the sample was drawn within merged strata, say "
+                  "so with --recode-strata.",
                   list_some(names), evidence_.reference_path));
 }
 

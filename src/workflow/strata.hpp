@@ -42,6 +42,9 @@ class Strata {
   /// The stratum with this code or name, or kNoStratum.
   [[nodiscard]] StratumId find(std::string_view label) const;
 
+  /// That of the stratum which holds a label of the side that the strata come from.
+  [[nodiscard]] const ClassKey& key_of_label(LabelId label) const { return strata_[of_label_[label]].key; }
+
   /// Under estimated priors: the mapped areas that they are solved from, and the one that each map label is
   /// in.
   [[nodiscard]] const std::vector<SourceArea>& sources() const { return sources_; }

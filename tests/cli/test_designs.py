@@ -182,3 +182,9 @@ def test_strata_that_do_not_fit_the_map():
     assert "far.tif: is not in the CRS" in refusal(*args, far, "--reference-crs", "map")
     named = raster("named.tif", BANDS, names={1: "North"})
     assert "Did you mean 'North'" in refusal(*args, named, "--recode-strata", "nort=2")
+
+
+def test_recoding_moves_no_plot_to_another_stratum():
+    plots = [(box(0, 0, 10, 1), 1), (box(0, 1, 2, 2), 1), (box(4, 1, 6, 2), 2), (box(7, 1, 9, 2), 2)]
+    found = assessed(*files([[1, 1, 1, 1, 2, 2, 2, 3, 3, 3]] * 2, plots), "--design", "stratified", *MERGE)
+    assert [stratum["units"] for stratum in found["map"]["strata"]] == [2, 1, 1]
