@@ -41,28 +41,34 @@ void mark_changes(const std::byte* data, std::size_t words, std::uint64_t* HWY_R
   }
 }
 
-// Any number for 0, without a branch.
-HWY_INLINE unsigned lowest_bit(std::uint64_t bits) {
-  return static_cast<unsigned>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | std::uint64_t{1} << 63));
-}
-
-// Lists the set bits eight at a time, whether there are as many or not: a branch on each would be
-// mispredicted.
-std::size_t list_changes(std::span<const std::uint64_t> changes, std::uint16_t* HWY_RESTRICT starts) {
-  std::size_t count = 0;
-  unsigned first = 1;
-  for (std::uint64_t bits : changes) {
-    std::uint16_t* next = starts + count;
-    count += std::popcount(bits);
-    do {
-      for (int i = 0; i < 8; ++i, bits &= bits - 1) {
-        // Volatile keeps the compiler from packing these into one vector store, which is slower.
-        *static_cast<volatile std::uint16_t*>(next++) = static_cast<std::uint16_t>(first + lowest_bit(bits));
-      }
-    } while (bits != 0);
-    first += 64;
+// For each byte, the positions of its set bits.
+alignas(16) constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint16_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < 256; ++byte) {
+    for (unsigned bit = 0, count = 0; bit < 8; ++bit) {
+      if (((byte >> bit) & 1U) != 0) table[byte][count++] = static_cast<std::uint16_t>(bit);
+    }
   }
-  return count;
+  return table;
+}();
+
+// Lists the set bits without a branch on them, so that speckle and noise cost no mispredictions.
+std::size_t list_changes(std::span<const std::uint64_t> changes, std::uint16_t* HWY_RESTRICT starts) {
+  const hn::CappedTag<std::uint16_t, 8> tag;
+  auto base = hn::Set(tag, 1);
+  std::uint16_t* next = starts;
+  for (std::uint64_t bits : changes) {
+    HWY_UNROLL(8)
+    for (int i = 0; i < 8; ++i, bits >>= 8) {
+      const auto byte = static_cast<std::uint8_t>(bits);
+      for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(tag)) {
+        hn::StoreU(hn::Add(base, hn::LoadU(tag, &kSetBits[byte][lane])), tag, next + lane);
+      }
+      next += hwy::PopCount(byte);
+      base = hn::Add(base, hn::Set(tag, 8));
+    }
+  }
+  return next - starts;
 }
 
 std::size_t run_starts(std::span<const Plane> planes, std::size_t pixels, std::uint16_t* starts) {
