@@ -35,6 +35,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/mapacc)

@@ -18,7 +18,12 @@ mapacc_layer(grid mapacc_model PkgConfig::hwy TBB::tbb)
 mapacc_layer(io mapacc_model mapacc_grid GDAL::GDAL Iconv::Iconv PkgConfig::uchardet PkgConfig::xxhash)
 mapacc_layer(workflow mapacc_model mapacc_stats mapacc_grid mapacc_io GDAL::GDAL
              nlohmann_json::nlohmann_json)
-mapacc_layer(report mapacc_model nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+mapacc_layer(report mapacc_model Boost::headers nlohmann_json::nlohmann_json PNG::PNG ${MAPACC_PUGIXML}
+             PkgConfig::utf8proc)
+
+mapacc_embed(mapacc_report kPageHtml ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.html)
+mapacc_embed(mapacc_report kPageCss ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.css)
+mapacc_embed(mapacc_report kSortJs ${CMAKE_CURRENT_SOURCE_DIR}/report/html/sort.js)
 
 target_compile_definitions(mapacc_model PRIVATE MAPACC_VERSION="${PROJECT_VERSION}")
 

@@ -74,7 +74,8 @@ void Outputs::write_layers(const std::function<void(OutputFile&)>& write) {
 
 void Outputs::write(const Report& report) {
   ReportOptions options{.all = invocation_.all,
-                        .rows = invocation_.request.options.rows.value_or(Axis::kMap)};
+                        .rows = invocation_.request.options.rows.value_or(Axis::kMap),
+ .command_line = invocation_.line};
   std::string printed;
   auto file = files_.begin();
   for (const Destination& destination : invocation_.destinations) {

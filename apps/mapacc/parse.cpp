@@ -97,8 +97,19 @@ void choose_destinations(Invocation& invocation) {
   if (invocation.destinations.empty()) invocation.destinations.push_back(printed);
 }
 
+/// For a POSIX shell.
+std::string shell_word(std::string_view word) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos)
+    return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + "'";
+}
+
 Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
-  Invocation invocation{.command = &command};
+  Invocation invocation{.command = &command, .line = fmt::format("mapacc {}", command.name)};
+  for (const std::string& argument : arguments) invocation.line += ' ' + shell_word(argument);
   std::set<std::string_view> seen;
   for (const auto& [option, value] : split_words(command, arguments)) {
     if (option == nullptr) {

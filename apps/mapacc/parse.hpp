@@ -19,6 +19,7 @@ enum class Action { kRun, kHelp, kVersion };
 struct Invocation {
   Action action = Action::kRun;
   const Command* command = nullptr;  ///< Null for the version, and for the help that lists the commands.
+  std::string line;                  ///< Quoted, so that it can be pasted into a shell.
   Request request;
   std::vector<std::string> inputs;  ///< Every file that an operand or an option names.
   std::vector<Destination> destinations;

@@ -1,5 +1,6 @@
 #include "mapacc/report/document.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -39,6 +40,22 @@ std::string format_number(double value, NumberFormat format) {
   }
   if (std::abs(value) < 0.5) return fmt::format("{:.1e}{}", shown, sign);
   return fmt::format(">{:.{}f}{}", one - std::pow(10.0, -kMostDecimals), kMostDecimals, sign);
+}
+
+std::string format_limits(const Number& number) {
+  if (!number.figure.has_limits()) return {};
+  std::string low = format_number(number.figure.low, number.format);
+  if (low.ends_with('%')) low.pop_back();
+  return low + " to " + format_number(number.figure.high, number.format);
+}
+
+bool is_drawing(const Block& block) {
+  return std::holds_alternative<IntervalChart>(block) || std::holds_alternative<Plot>(block) ||
+         std::holds_alternative<Picture>(block);
+}
+
+bool Section::only_draws() const {
+  return std::ranges::all_of(blocks, is_drawing);
 }
 
 }  // namespace mapacc::doc

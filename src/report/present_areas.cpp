@@ -1,3 +1,4 @@
+#include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
 
 namespace mapacc {
@@ -26,6 +27,7 @@ doc::Document present(const MappedAreas& result, const ReportOptions& options) {
   note += "These areas include the map's errors; 'mapacc assess' corrects for them.";
   doc::Document document{"Mapped areas of " + subject_of(result.provenance),
                          {{"", {std::move(table), doc::Paragraph{note}}}}};
+  lead_with(document.sections.front(), area_chart(result));
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

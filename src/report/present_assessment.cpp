@@ -3,7 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "report/present_charts.hpp"
 #include "report/present_matrix.hpp"
+#include "report/present_methods.hpp"
 #include "report/present_parts.hpp"
 
 namespace mapacc {
@@ -86,20 +88,32 @@ doc::Table overall_table(const Assessment& result, bool with_errors, auto wanted
   return table;
 }
 
-doc::Section answer_section(const Assessment& result) {
+doc::Section answer_section(const Assessment& result, const ReportOptions& options) {
   const auto is_headline = [](const FigureField<Accuracy>& field) {
     return field.figure == &Accuracy::overall_accuracy || field.figure == &Accuracy::kappa;
   };
   const std::string_view note = result.map ? design_sentence(*result.map) : kSampleOnlyNote;
-  return {"", {overall_table(result, false, is_headline), doc::Paragraph{std::string(note)}}};
+  doc::Table table = overall_table(result, false, is_headline);
+  table.headline = true;
+  const std::string why = options.full && result.map ? " " + difference_sentence(result) : "";
+  return {"", {std::move(table), doc::Paragraph{std::string(note) + why}}};
+}
+
+doc::NumberFormat count_format(const ErrorMatrix& matrix) {
+  const bool whole =
+      std::ranges::all_of(matrix.cells(), [](double cell) { return cell == std::trunc(cell); });
+  return whole ? doc::kCount : amount_format(matrix.total());
 }
 
 doc::Section counts_section(const Assessment& result, const ReportOptions& options) {
   const ErrorMatrix& matrix = result.sample.matrix;
-  const bool whole =
-      std::ranges::all_of(matrix.cells(), [](double cell) { return cell == std::trunc(cell); });
   return matrix_section(fmt::format("Error matrix ({})", unit_title(result.unit)), matrix, result.classes,
-                        whole ? doc::kCount : amount_format(matrix.total()), MatrixTotals::kBoth, options);
+                        count_format(matrix), MatrixTotals::kBoth, options);
+}
+
+doc::Section shares_section(const Assessment& result, const ReportOptions& options) {
+  return matrix_section("Error matrix (share of the whole map)", result.map->matrix, result.classes,
+                        {doc::Scale::kShare, 2}, MatrixTotals::kBoth, options);
 }
 
 doc::Section class_section(const Assessment& result, const ReportOptions& options) {
@@ -184,23 +198,29 @@ doc::Section strata_section(const MapAccuracy& map) {
 doc::Document present(const Assessment& result, const ReportOptions& options) {
   doc::Document document{"Accuracy of " + subject_of(result.provenance)};
   auto& sections = document.sections;
-  sections.push_back(answer_section(result));
+  sections.push_back(answer_section(result, options));
   if (!result.gates.empty()) sections.push_back(gates_section(result.gates));
   sections.push_back(counts_section(result, options));
+  if (result.map && (options.all || options.full)) sections.push_back(shares_section(result, options));
   sections.push_back(class_section(result, options));
+  lead_with(sections.back(), accuracy_chart(result));
   if (const auto& map = result.map) {
     const bool priors = map->design == Design::kPriors;
     if (priors || options.all) sections.push_back(posterior_section(result, options));
-    if (options.all) {
-      sections.push_back(matrix_section("Error matrix (share of the whole map)", map->matrix, result.classes,
-                                        {doc::Scale::kShare, 2}, MatrixTotals::kBoth, options));
+    if (!priors || map->priors_estimated) {
+      sections.push_back(area_section(result));
+      lead_with(sections.back(), area_chart(result));
     }
-    if (!priors || map->priors_estimated) sections.push_back(area_section(result));
-    if (priors || (options.all && map->design == Design::kStratified))
+  }
+  if (options.full) sections.push_back(confusions_section(result, count_format(result.sample.matrix)));
+  if (options.picture != nullptr) sections.push_back(picture_section(*options.picture));
+  if (const auto& map = result.map) {
+    if (map->design == Design::kPriors || ((options.all || options.full) && map->design == Design::kStratified))
       sections.push_back(strata_section(*map));
   }
   sections.push_back(agreement_section(result, options));
   if (result.reference) sections.push_back(reference_section(*result.reference));
+  if (options.full) sections.push_back(methods_section(result));
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

@@ -53,20 +53,25 @@ doc::Table matrix_table(const ErrorMatrix& matrix, std::span<const ClassInfo> cl
   return table;
 }
 
-doc::Table confusions_table(const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
-                            doc::NumberFormat format) {
-  // Negated amounts put the largest first, and equal ones in the order of the classes.
+/// The largest cells off the diagonal, each as its negated amount, row and column. That puts the largest
+/// first, and equal ones in the order of the classes.
+auto largest_confusions(const ErrorMatrix& matrix, std::size_t most) {
   std::vector<std::tuple<double, std::size_t, std::size_t>> largest;
-  for (std::size_t i = 0; i < classes.size(); ++i) {
-    for (std::size_t j = 0; j < classes.size(); ++j) {
+  for (std::size_t i = 0; i < matrix.classes(); ++i) {
+    for (std::size_t j = 0; j < matrix.classes(); ++j) {
       if (i == j || !(matrix(i, j) > 0)) continue;
       const std::tuple entry{-matrix(i, j), i, j};
       largest.insert(std::ranges::lower_bound(largest, entry), entry);
-      if (largest.size() > kConfusionsShown) largest.pop_back();
+      if (largest.size() > most) largest.pop_back();
     }
   }
+  return largest;
+}
+
+doc::Table confusions_table(const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
+                            doc::NumberFormat format) {
   doc::Table table{.row_heading = "Map", .columns = {{"Reference"}, {"Amount"}}};
-  for (const auto& [amount, i, j] : largest) {
+  for (const auto& [amount, i, j] : largest_confusions(matrix, kConfusionsShown)) {
     table.rows.push_back({classes[i].title(), {classes[j].title(), number_cell(-amount, format)}});
   }
   return table;
@@ -88,6 +93,26 @@ doc::Section matrix_section(std::string title, const ErrorMatrix& matrix, std::s
   doc::Section section{std::move(title), {doc::Paragraph{note}}};
   if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
   return section;
+}
+
+doc::Section confusions_section(const Assessment& result, doc::NumberFormat count_format) {
+  constexpr std::size_t kLargest = 8;
+  const Accuracy& accuracy = result.map ? *result.map : result.sample;
+  const double total = accuracy.matrix.total();
+  const double wrong = total * (1 - accuracy.overall_accuracy.value);
+  doc::Table table{.row_heading = "Mapped as",
+                   .columns = {{"But really"},
+                               {"In the sample"},
+                               {result.map ? "Share of the whole map" : "Share of the sample"},
+                               {"Share of all error"}}};
+  for (const auto& [amount, i, j] : largest_confusions(accuracy.matrix, kLargest)) {
+    table.rows.push_back({result.classes[i].title(),
+                          {result.classes[j].title(), number_cell(result.sample.matrix(i, j), count_format),
+                           number_cell(-amount / total, {doc::Scale::kShare, 2}),
+                           number_cell(-amount / wrong, doc::kPercent)}});
+  }
+  if (table.rows.empty()) return {"Largest confusions", {doc::Paragraph{"No class is confused with another."}}};
+  return {"Largest confusions", {std::move(table)}};
 }
 
 }  // namespace mapacc

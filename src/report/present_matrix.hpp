@@ -13,4 +13,7 @@ enum class MatrixTotals { kBoth, kNone };
 doc::Section matrix_section(std::string title, const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
                             doc::NumberFormat format, MatrixTotals totals, const ReportOptions& options);
 
+/// By their share of the map or, without a design, of the sample.
+doc::Section confusions_section(const Assessment& result, doc::NumberFormat count_format);
+
 }  // namespace mapacc

@@ -40,13 +40,16 @@ doc::Row count_row(std::string_view label, std::uint64_t count) {
   return {std::string(label), {number_cell(static_cast<double>(count), doc::kCount)}};
 }
 
-doc::Section provenance_section(const Provenance& provenance) {
+doc::Section provenance_section(const Provenance& provenance, const ReportOptions& options) {
   doc::Table table{.columns = {{}}, .rows = {{"command", {provenance.command}}}};
   for (const auto& [role, path] : provenance.inputs) table.rows.push_back({role, {path}});
   for (const auto& [name, value] : provenance.options) table.rows.push_back({"--" + name, {value}});
   for (const auto& [name, version] : provenance.versions)
     table.rows.push_back({name + " version", {version}});
-  return {"How this was made", {std::move(table)}};
+  doc::Section section{"How this was made"};
+  if (options.full && !options.command_line.empty()) section.blocks.emplace_back(doc::Command{options.command_line});
+  section.blocks.emplace_back(std::move(table));
+  return section;
 }
 
 }  // namespace
@@ -111,7 +114,12 @@ void close_document(doc::Document& document, const Warnings& warnings, const Pro
     }
     if (options.warnings && !section.blocks.empty()) document.sections.push_back(std::move(section));
   }
-  if (options.all) document.sections.push_back(provenance_section(provenance));
+  if (options.full && !document.sections.empty() && document.sections.back().title == "Warnings") {
+    // Whoever reads only the answer is to see them.
+    document.sections.back().warns = true;
+    std::rotate(document.sections.begin() + 1, document.sections.end() - 1, document.sections.end());
+  }
+  if (options.all || options.full) document.sections.push_back(provenance_section(provenance, options));
 }
 
 }  // namespace mapacc

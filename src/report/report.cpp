@@ -2,9 +2,19 @@
 
 #include <array>
 
+#include "mapacc/report/html.hpp"
+#include "mapacc/report/markdown.hpp"
 #include "mapacc/report/text.hpp"
 
 namespace mapacc {
+namespace {
+
+doc::Document full_document(const Report& report, ReportOptions options) {
+  options.full = options.warnings = true;
+  return report.document(options);
+}
+
+}  // namespace
 
 std::span<const ReportFormat> report_formats() {
   static constexpr auto kFormats = std::to_array<ReportFormat>({
@@ -16,6 +26,10 @@ std::span<const ReportFormat> report_formats() {
          if (!report.csv) throw UsageError("this result cannot be written as CSV. Choose another format.");
          return report.csv();
        }},
+      {"html", ".html",
+       [](const Report& report, const ReportOptions& options) { return to_html(full_document(report, options)); }},
+      {"markdown", ".md",
+       [](const Report& report, const ReportOptions& options) { return to_markdown(full_document(report, options)); }},
   });
   return kFormats;
 }

@@ -1,5 +1,7 @@
 #include "mapacc/report/text.hpp"
 
+#include <utility>
+
 #include "model/text.hpp"
 #include "report/terminal.hpp"
 #include "report/text_table.hpp"
@@ -22,15 +24,32 @@ std::string block_text(const doc::Table& table) {
   return table_text(table);
 }
 
+std::string block_text(const doc::List& list) {
+  std::string text;
+  for (const std::string& item : list.items) text += block_text(doc::Paragraph{"- " + item});
+  return text;
+}
+
+std::string block_text(const doc::Command& command) {
+  return printable(command.line) + '\n';
+}
+
+std::string block_text(const auto& /*drawing*/) {
+  return {};
+}
+
 }  // namespace
 
 std::string to_text(const doc::Document& document) {
   std::string text = underlined(document.title, '=');
   for (const doc::Section& section : document.sections) {
+    if (section.only_draws()) continue;
     text += '\n';
     if (!section.title.empty()) text += underlined(section.title, '-');
-    for (const auto& block : section.blocks) {
-      if (&block != &section.blocks.front()) text += '\n';
+    bool first = true;
+    for (const doc::Block& block : section.blocks) {
+      if (is_drawing(block)) continue;
+      if (!std::exchange(first, false)) text += '\n';
       text += std::visit([](const auto& content) { return block_text(content); }, block);
     }
   }

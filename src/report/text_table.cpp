@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/text.hpp"
+#include "report/table_columns.hpp"
 #include "report/terminal.hpp"
 
 namespace mapacc {
@@ -16,7 +17,7 @@ constexpr std::size_t kColumnGap = 2;
 
 using Lines = std::vector<std::string>;
 
-/// A column as it is printed. A column of numbers with limits makes two.
+/// A column as it is printed.
 struct Strip {
   std::string group;
   Lines heading;
@@ -39,33 +40,10 @@ Strip make_strip(std::string_view title, std::string_view group, std::vector<Lin
   return {printable(group), std::move(heading), std::move(cells), left, width};
 }
 
-std::string limits_text(const doc::Number& number) {
-  if (!number.figure.has_limits()) return {};
-  std::string low = format_number(number.figure.low, number.format);
-  if (low.ends_with('%')) low.pop_back();
-  return low + " to " + format_number(number.figure.high, number.format);
-}
-
-void add_strips(const doc::Table& table, std::size_t column, std::string_view title,
-                std::vector<Strip>& strips) {
-  std::vector<Lines> values;
-  std::vector<Lines> limits;
-  bool has_numbers = false;
-  bool has_limits = false;
-  for (const doc::Row& row : table.rows) {
-    if (const auto* number = std::get_if<doc::Number>(&row.cells[column])) {
-      values.push_back({format_number(number->figure.value, number->format)});
-      limits.push_back({limits_text(*number)});
-      has_numbers = true;
-      has_limits |= number->figure.has_limits();
-    } else {
-      values.push_back(wrap(std::get<std::string>(row.cells[column]), 2 * kLabelWidth));
-      limits.emplace_back();
-    }
-  }
-  const std::string& group = table.columns[column].group;
-  strips.push_back(make_strip(title, group, std::move(values), !has_numbers));
-  if (has_limits) strips.push_back(make_strip(table.limits_title, group, std::move(limits), false));
+Strip strip_of(const doc::Table& table, const ShownColumn& column, std::string_view title) {
+  std::vector<Lines> cells;
+  for (const doc::Row& row : table.rows) cells.push_back(wrap(cell_text(row, column), 2 * kLabelWidth));
+  return make_strip(title, column.group, std::move(cells), column.kind == ShownColumn::kText);
 }
 
 std::size_t width_with_gaps(std::span<const Strip> strips) {
@@ -87,15 +65,12 @@ std::vector<Strip> lay_out(const doc::Table& table, bool keyed) {
   const std::size_t keys = keyed ? table.class_keys.size() : 0;
   std::vector<Lines> labels;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    const std::string& label = table.rows[i].label;
-    const bool needs_key = i < keys && !(label + ' ').starts_with(table.class_keys[i] + ' ');
-    labels.push_back(wrap(needs_key ? table.class_keys[i] + ' ' + label : label, kLabelWidth));
+    labels.push_back(wrap(keyed ? keyed_label(table, i) : table.rows[i].label, kLabelWidth));
     for (std::size_t line = 1; line < labels.back().size(); ++line) labels.back()[line].insert(0, "  ");
   }
   std::vector<Strip> strips{make_strip(table.row_heading, "", std::move(labels), true)};
-  for (std::size_t j = 0; j < table.columns.size(); ++j) {
-    add_strips(table, j, j < keys ? table.class_keys[j] : table.columns[j].title, strips);
-  }
+  for (const ShownColumn& column : shown_columns(table))
+    strips.push_back(strip_of(table, column, column.source < keys ? table.class_keys[column.source] : column.title));
   return strips;
 }
 

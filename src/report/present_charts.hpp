@@ -1,0 +1,21 @@
+#pragma once
+
+#include "mapacc/report/present.hpp"
+
+namespace mapacc {
+
+/// A chart of more rows would be no easier to read than its table.
+inline constexpr std::size_t kMostChartRows = 60;
+
+/// Puts a chart above the tables of a section, unless it has too many rows.
+void lead_with(doc::Section& section, doc::IntervalChart chart);
+
+doc::IntervalChart accuracy_chart(const Assessment& result);
+/// Needs a result with a design.
+doc::IntervalChart area_chart(const Assessment& result);
+doc::IntervalChart area_chart(const MappedAreas& result);
+
+/// The map with its errors.
+doc::Section picture_section(const MapPicture& picture);
+
+}  // namespace mapacc
