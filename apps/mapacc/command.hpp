@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats.hpp"
 #include "mapacc/model/options.hpp"
 #include "mapacc/report/report.hpp"
 #include "model/option_table.hpp"

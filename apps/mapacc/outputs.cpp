@@ -34,10 +34,24 @@ Outputs::Outputs(const Invocation& invocation) : invocation_(invocation) {
   std::vector<Destination> all = invocation.destinations;
   for (const std::string& path : invocation.layers) all.push_back({path});
   check_distinct(all);
+  for (const auto& [path, format] : invocation.destinations) {
+    if (!format->binary || !is_terminal(path)) continue;
+    throw UsageError(fmt::format("{0} is not text, and cannot go to a terminal. Add -o result{1}.",
+                                 format->name, format->extension));
+  }
   for (const Destination& destination : all) {
     if (!destination.path.empty())
       files_.emplace_back(destination.path, invocation.overwrite, invocation.inputs);
   }
+}
+
+OutputFile& Outputs::add(const std::string& path) {
+  std::vector<Destination> all{{path}};
+  for (const OutputFile& file : files_) all.push_back({file.path()});
+  check_distinct(all);
+  OutputFile& file = files_.emplace_back(path, invocation_.overwrite, invocation_.inputs);
+  begin(file);
+  return file;
 }
 
 void Outputs::protect(std::span<const std::string> inputs) const {
@@ -50,9 +64,13 @@ bool Outputs::wants(std::string_view format) const {
   });
 }
 
-void Outputs::add_to(OutputFile& file, std::string_view text) {
+void Outputs::begin(OutputFile& file) {
   if (begun_.insert(&file).second)
     remove_on_interrupt([&] { return native_path(file.temporary_path()).parent_path(); });
+}
+
+void Outputs::add_to(OutputFile& file, std::string_view text) {
+  begin(file);
   file.write(text, true);
 }
 
@@ -66,8 +84,9 @@ void Outputs::append(std::string_view format, std::string_view text) {
 }
 
 void Outputs::write_layers(const std::function<void(OutputFile&)>& write) {
-  for (OutputFile& file : std::span(files_).last(invocation_.layers.size())) {
-    remove_on_interrupt([&] { return native_path(file.temporary_path()).parent_path(); });
+  for (OutputFile& file : files_) {
+    if (std::ranges::count(invocation_.layers, file.path()) == 0) continue;
+    begin(file);
     write(file);
   }
 }
@@ -75,7 +94,7 @@ void Outputs::write_layers(const std::function<void(OutputFile&)>& write) {
 void Outputs::write(const Report& report) {
   ReportOptions options{.all = invocation_.all,
                         .rows = invocation_.request.options.rows.value_or(Axis::kMap),
- .command_line = invocation_.line};
+                        .command_line = invocation_.line};
   std::string printed;
   auto file = files_.begin();
   for (const Destination& destination : invocation_.destinations) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <set>
-#include <vector>
 
 #include "mapacc/workflow/output_file.hpp"
 #include "parse.hpp"
@@ -14,6 +14,9 @@ class Outputs {
  public:
   /// Throws, before any work is done, if one of them cannot or must not be written.
   explicit Outputs(const Invocation& invocation);
+
+  /// The same for one more file, which the command writes itself. It is committed with the others.
+  OutputFile& add(const std::string& path);
 
   /// The same check against inputs that the command line did not name.
   void protect(std::span<const std::string> inputs) const;
@@ -29,10 +32,11 @@ class Outputs {
   void write(const Report& report);
 
  private:
+  void begin(OutputFile& file);
   void add_to(OutputFile& file, std::string_view text);
 
   const Invocation& invocation_;
-  std::vector<OutputFile> files_;  ///< One for each destination that has a path, and then each layer.
+  std::deque<OutputFile> files_;  ///< One for each destination that has a path, and then the others.
   std::set<const OutputFile*> begun_;
 };
 

@@ -99,7 +99,8 @@ void choose_destinations(Invocation& invocation) {
 
 /// For a POSIX shell.
 std::string shell_word(std::string_view word) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
   if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos)
     return std::string(word);
   std::string quoted = "'";

@@ -4,11 +4,13 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <system_error>
 
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -60,6 +62,19 @@ bool stderr_is_terminal() {
   return _isatty(_fileno(stderr)) != 0;
 #else
   return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+bool is_terminal(const std::string& path) {
+#ifdef _WIN32
+  return path.empty() && _isatty(_fileno(stdout)) != 0;
+#else
+  if (path.empty()) return isatty(STDOUT_FILENO) != 0;
+  if (std::error_code ignored; !std::filesystem::is_character_file(path, ignored)) return false;
+  const int device = open(path.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+  const bool terminal = isatty(device) != 0;
+  if (device >= 0) close(device);
+  return terminal;
 #endif
 }
 

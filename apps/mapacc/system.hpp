@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 /// All that the command line asks of the operating system beyond standard C++.
@@ -9,6 +10,9 @@ namespace mapacc::cli {
 void prepare_process();
 
 bool stderr_is_terminal();
+
+/// An empty path is standard output.
+bool is_terminal(const std::string& path);
 
 /// Makes `handler` receive Ctrl-C and requests to terminate, unless the parent process had them ignored.
 void handle_stop_signals(void (*handler)(int));

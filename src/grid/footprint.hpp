@@ -45,6 +45,8 @@ class Footprint {
   Footprint(Shapes shapes, const Grid& grid, const Tiling& tiling, FootprintRules rules, int workers);
 
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
+  /// The pixels that a shape may take.
+  [[nodiscard]] const Window& window(std::size_t shape) const { return windows_[shape]; }
   [[nodiscard]] bool reaches(std::size_t region) const { return starts_[region] != starts_[region + 1]; }
 
   /// Makes the spans of all regions now and keeps them, for use on many maps, unless they take over

@@ -176,6 +176,18 @@ Features read_features(Records& records, const FeatureFields& fields, const Exec
   return features;
 }
 
+std::vector<Point> points_counted_apart(const OGRGeometry* geometry) {
+  if (geometry == nullptr) return {};
+  const OGRwkbGeometryType type = wkbFlatten(geometry->getGeometryType());
+  if (type != wkbMultiPoint && type != wkbGeometryCollection) return {};
+  Shapes shapes;
+  Flattener(shapes).add(geometry);
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < shapes.size() && is_point(shapes[i]); ++i)
+    points.push_back(*shapes[i][0].first);
+  return points;
+}
+
 std::uint64_t count_invalid_polygons(const Features& features, int workers) {
   std::atomic<std::uint64_t> invalid = 0;
   run_in_pieces(features.shapes.size(), workers, [&](std::size_t begin, std::size_t end) {

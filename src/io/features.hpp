@@ -12,6 +12,8 @@
 #include "mapacc/model/options.hpp"
 #include "model/labels.hpp"
 
+class OGRGeometry;
+
 namespace mapacc {
 
 class Records;
@@ -43,6 +45,9 @@ struct FeatureFields {
 /// Curves become lines, and Z and M are dropped. A collection stands for its polygons, or else for its
 /// points.
 Features read_features(Records& records, const FeatureFields& fields, const Execution& execution);
+
+/// Where read_features() takes a collection for its points, those; otherwise none.
+std::vector<Point> points_counted_apart(const OGRGeometry* geometry);
 
 /// The polygons that are not valid by the OGC's rules. Those of over 50,000 vertices are not checked.
 std::uint64_t count_invalid_polygons(const Features& features, int workers);

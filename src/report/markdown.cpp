@@ -17,7 +17,9 @@ std::string inline_markdown(std::string_view raw) {
   std::string text;
   for (std::size_t i = 0; i < clean.size(); ++i) {
     const std::string_view rest = std::string_view(clean).substr(i);
-    const bool link = rest.starts_with("://") || (rest[0] == '.' && fold(text.substr(std::max<std::size_t>(text.size(), 3) - 3)) == "www");
+    const bool link =
+        rest.starts_with("://") ||
+        (rest[0] == '.' && fold(text.substr(std::max<std::size_t>(text.size(), 3) - 3)) == "www");
     if (link || std::string_view("\\`*_[]<>|~&#${}@").find(rest[0]) != std::string_view::npos) text += '\\';
     text += rest[0];
   }
@@ -29,12 +31,15 @@ std::string line_markdown(std::string_view raw) {
   std::string text = inline_markdown(trim(raw));
   const std::size_t first = text.find_first_not_of("0123456789");
   const std::string_view marks = first == 0 ? "-+=" : ".)";
-  if (first != std::string::npos && marks.find(text[first]) != std::string_view::npos) text.insert(first, "\\");
+  if (first != std::string::npos && marks.find(text[first]) != std::string_view::npos)
+    text.insert(first, "\\");
   return text;
 }
 
 struct MarkdownBlock {
-  std::string operator()(const doc::Paragraph& paragraph) const { return line_markdown(paragraph.text) + '\n'; }
+  std::string operator()(const doc::Paragraph& paragraph) const {
+    return line_markdown(paragraph.text) + '\n';
+  }
 
   std::string operator()(const doc::List& list) const {
     std::string text;
@@ -52,7 +57,8 @@ struct MarkdownBlock {
     std::string text = "| " + inline_markdown(table.row_heading) + " |";
     std::string rule = "|---|";
     for (const ShownColumn& column : columns) {
-      text += ' ' + inline_markdown(column.kind == ShownColumn::kLimits ? column.title : full_title(column)) + " |";
+      text += ' ' + inline_markdown(column.kind == ShownColumn::kLimits ? column.title : full_title(column)) +
+              " |";
       rule += column.kind == ShownColumn::kText ? "---|" : "--:|";
     }
     text += '\n' + rule + '\n';

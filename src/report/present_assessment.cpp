@@ -215,7 +215,8 @@ doc::Document present(const Assessment& result, const ReportOptions& options) {
   if (options.full) sections.push_back(confusions_section(result, count_format(result.sample.matrix)));
   if (options.picture != nullptr) sections.push_back(picture_section(*options.picture));
   if (const auto& map = result.map) {
-    if (map->design == Design::kPriors || ((options.all || options.full) && map->design == Design::kStratified))
+    if (map->design == Design::kPriors ||
+        ((options.all || options.full) && map->design == Design::kStratified))
       sections.push_back(strata_section(*map));
   }
   sections.push_back(agreement_section(result, options));

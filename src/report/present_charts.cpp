@@ -40,7 +40,8 @@ void mark_features(const MapPicture& map, doc::Picture& picture) {
   }
   std::erase_if(picture.marks, [](const auto& marks) { return marks.positions.empty(); });
   for (auto& marks : picture.marks)
-    marks.name += fmt::format(" ({})", format_number(static_cast<double>(marks.positions.size()), doc::kCount));
+    marks.name +=
+        fmt::format(" ({})", format_number(static_cast<double>(marks.positions.size()), doc::kCount));
 }
 
 doc::Picture errors_picture(const MapPicture& map) {
@@ -51,7 +52,9 @@ doc::Picture errors_picture(const MapPicture& map) {
   for (std::size_t i = 0; i < map.share_wrong.size(); ++i) {
     const float share = map.share_wrong[i];
     const auto step = std::ranges::lower_bound(kUpperBounds, share) - kUpperBounds.begin();
-    picture.pixels.push_back(static_cast<std::uint8_t>(!std::isnan(share) ? 1 + step : map.pixels[i] != 0 ? 6 : 0));
+    picture.pixels.push_back(static_cast<std::uint8_t>(!std::isnan(share)   ? 1 + step
+                                                       : map.pixels[i] != 0 ? 6
+                                                                            : 0));
   }
   if (std::ranges::none_of(map.share_wrong, [](float share) { return share > 0 && share < 1; })) {
     picture.title = "Where it differs from the reference";
@@ -95,7 +98,8 @@ doc::IntervalChart area_chart(const Assessment& result) {
   const bool shares = map.area.empty();
   doc::IntervalChart::Panel panel{shares ? "Share of the area" : "Area, in " + area_unit_title(map.area_unit),
                                   map.area, map.mapped_area};
-  for (std::size_t i = 0; shares && i < map.per_class.size(); ++i) panel.figures.push_back(map.per_class[i].area_share);
+  for (std::size_t i = 0; shares && i < map.per_class.size(); ++i)
+    panel.figures.push_back(map.per_class[i].area_share);
   return {.title = "Mapped against estimated area",
           .labels = chart_labels(result.classes),
           .panels = {std::move(panel)},

@@ -111,7 +111,8 @@ doc::Section confusions_section(const Assessment& result, doc::NumberFormat coun
                            number_cell(-amount / total, {doc::Scale::kShare, 2}),
                            number_cell(-amount / wrong, doc::kPercent)}});
   }
-  if (table.rows.empty()) return {"Largest confusions", {doc::Paragraph{"No class is confused with another."}}};
+  if (table.rows.empty())
+    return {"Largest confusions", {doc::Paragraph{"No class is confused with another."}}};
   return {"Largest confusions", {std::move(table)}};
 }
 

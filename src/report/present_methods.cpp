@@ -24,7 +24,8 @@ constexpr auto kCitations = std::to_array<Citation>({
      "standard deviation. Statistical Methods in Medical Research 21, 347-359."},
     {"Olofsson et al. 2014",
      "Olofsson, P., Foody, G. M., Herold, M., Stehman, S. V., Woodcock, C. E. and Wulder, M. A. (2014). Good "
-     "practices for estimating area and assessing accuracy of land change. Remote Sensing of Environment 148, "
+     "practices for estimating area and assessing accuracy of land change. Remote Sensing of Environment "
+     "148, "
      "42-57."},
     {"Pontius and Millones 2011",
      "Pontius, R. G. and Millones, M. (2011). Death to Kappa: birth of quantity disagreement and allocation "
@@ -75,7 +76,8 @@ void add_class_handling(Methods& methods, const Provenance& provenance) {
     methods.add(fmt::format("Ground without a reference label was taken to be of class {}.",
                             named_value(provenance.options, "background")));
   }
-  if (has("recode-map") || has("recode-reference")) methods.add("Classes were recoded before the comparison.");
+  if (has("recode-map") || has("recode-reference"))
+    methods.add("Classes were recoded before the comparison.");
   if (has("ignore")) {
     methods.add(fmt::format("Ground of these classes was left out of the population: {}.",
                             named_value(provenance.options, "ignore")));
@@ -87,7 +89,8 @@ void add_limits(Methods& methods, const Assessment& result) {
   const FigureOptions& options = result.figure_options;
   const std::string limits = fmt::format("The {:.10g}% confidence limits", 100 * options.confidence);
   if (options.interval == IntervalMethod::kWald) {
-    methods.add(limits + " are Wald limits: the estimate plus or minus a normal quantile times its standard error.");
+    methods.add(limits +
+                " are Wald limits: the estimate plus or minus a normal quantile times its standard error.");
   } else if (result.map->priors_estimated) {
     methods.add(fmt::format("{} were derived from Agresti-Coull limits ({}) for each class.", limits,
                             methods.cite(Paper::kAgrestiCoull)));
@@ -161,27 +164,32 @@ void Methods::add_design(std::optional<Design> design, bool priors_estimated, bo
     add("No sampling design was given, so the figures describe the reference data, and are not estimates for "
         "the whole map.");
   } else if (design == Design::kPriors) {
-    add(fmt::format(
-        "As the reference was chosen class by class, each class was reweighted by Bayes' rule to its true share "
-        "of the ground ({}), {}.",
-        cite(Paper::kRichards),
-        priors_estimated ? "which was solved for from the mapped areas" : "which was given"));
+    add(
+        fmt::format("As the reference was chosen class by class, each class was reweighted by Bayes' rule to "
+                    "its true share "
+                    "of the ground ({}), {}.",
+                    cite(Paper::kRichards),
+                    priors_estimated ? "which was solved for from the mapped areas" : "which was given"));
   } else if (design == Design::kStratified) {
-    add(fmt::format("The reference was a stratified random sample{}, and each stratum was weighted by its size ({}).",
-                    by_map ? " with the map's classes as strata" : "",
-                    cite(by_map ? Paper::kOlofsson : Paper::kStehman)));
+    add(fmt::format(
+        "The reference was a stratified random sample{}, and each stratum was weighted by its size ({}).",
+        by_map ? " with the map's classes as strata" : "",
+        cite(by_map ? Paper::kOlofsson : Paper::kStehman)));
   } else if (design == Design::kRandom) {
-    add(fmt::format("The reference was treated as a simple random sample, with equal weight on every unit ({}).",
-                    cite(Paper::kOlofsson)));
+    add(fmt::format(
+        "The reference was treated as a simple random sample, with equal weight on every unit ({}).",
+        cite(Paper::kOlofsson)));
   } else {
-    add("The reference was treated as a census, weighted by ground area, so the figures have no sampling error.");
+    add("The reference was treated as a census, weighted by ground area, so the figures have no sampling "
+        "error.");
   }
 }
 
 doc::Section Methods::section() const {
   doc::Section section{"Methods", {doc::Paragraph{text_}}};
   doc::List references;
-  for (const Paper paper : cited_) references.items.emplace_back(kCitations[static_cast<std::size_t>(paper)].in_full);
+  for (const Paper paper : cited_)
+    references.items.emplace_back(kCitations[static_cast<std::size_t>(paper)].in_full);
   if (!cited_.empty()) section.blocks.emplace_back(std::move(references));
   return section;
 }
@@ -193,9 +201,10 @@ doc::Section methods_section(const Assessment& result) {
   methods.add_design(map ? std::optional(map->design) : std::nullopt, map && map->priors_estimated,
                      map && is_stratified_by_map(result));
   if (map && map->design != Design::kCensus) {
-    methods.add(fmt::format("Overall, user's and producer's accuracy{} were estimated from the error matrix in "
-                            "shares of area.",
-                            map->area.empty() ? "" : " and class areas"));
+    methods.add(
+        fmt::format("Overall, user's and producer's accuracy{} were estimated from the error matrix in "
+                    "shares of area.",
+                    map->area.empty() ? "" : " and class areas"));
     add_limits(methods, result);
   }
   methods.add(fmt::format("Disagreement was split into quantity and allocation ({}).",
@@ -207,7 +216,8 @@ std::string difference_sentence(const Assessment& result) {
   const Design design = result.map->design;
   const double difference = result.map->overall_accuracy.value - result.sample.overall_accuracy.value;
   if (!(std::abs(difference) >= 0.0005)) {
-    if (design == Design::kRandom) return "The two agree, because every place had the same chance to be sampled.";
+    if (design == Design::kRandom)
+      return "The two agree, because every place had the same chance to be sampled.";
     return design == Design::kCensus ? "The two agree, because all of the ground was counted."
                                      : "Here the weights hardly change the overall accuracy.";
   }

@@ -21,7 +21,8 @@ class Methods {
   /// Tells what was compared with what, by which program.
   void add_comparison(const Provenance& provenance, const std::optional<ReferenceAccount>& account,
                       UnitKind unit);
-  /// Tells how the sample was weighted. The strata are taken for others than the map's classes, unless `by_map`.
+  /// Tells how the sample was weighted. The strata are taken for others than the map's classes, unless
+  /// `by_map`.
   void add_design(std::optional<Design> design, bool priors_estimated, bool by_map);
 
   [[nodiscard]] doc::Section section() const;

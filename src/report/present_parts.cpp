@@ -47,7 +47,8 @@ doc::Section provenance_section(const Provenance& provenance, const ReportOption
   for (const auto& [name, version] : provenance.versions)
     table.rows.push_back({name + " version", {version}});
   doc::Section section{"How this was made"};
-  if (options.full && !options.command_line.empty()) section.blocks.emplace_back(doc::Command{options.command_line});
+  if (options.full && !options.command_line.empty())
+    section.blocks.emplace_back(doc::Command{options.command_line});
   section.blocks.emplace_back(std::move(table));
   return section;
 }

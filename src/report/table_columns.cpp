@@ -22,7 +22,8 @@ std::string cell_text(const doc::Row& row, const ShownColumn& column) {
   const doc::Cell& cell = row.cells[column.source];
   const auto* number = std::get_if<doc::Number>(&cell);
   if (column.kind == ShownColumn::kLimits) return number != nullptr ? format_limits(*number) : "";
-  return number != nullptr ? format_number(number->figure.value, number->format) : std::get<std::string>(cell);
+  return number != nullptr ? format_number(number->figure.value, number->format)
+                           : std::get<std::string>(cell);
 }
 
 std::string full_title(const doc::Column& column) {

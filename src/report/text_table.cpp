@@ -70,7 +70,8 @@ std::vector<Strip> lay_out(const doc::Table& table, bool keyed) {
   }
   std::vector<Strip> strips{make_strip(table.row_heading, "", std::move(labels), true)};
   for (const ShownColumn& column : shown_columns(table))
-    strips.push_back(strip_of(table, column, column.source < keys ? table.class_keys[column.source] : column.title));
+    strips.push_back(
+        strip_of(table, column, column.source < keys ? table.class_keys[column.source] : column.title));
   return strips;
 }
 

@@ -39,6 +39,10 @@ struct Count {
   Extent extent;
 };
 
+inline bool is_conflict(const Count& count) {
+  return count.claim == Claim::kConflict || count.claim == Claim::kConflictAgain;
+}
+
 /// Something with one reference label.
 struct Subject {
   enum class Kind : std::uint8_t {

@@ -8,10 +8,6 @@
 namespace mapacc {
 namespace {
 
-bool is_conflict(const Count& count) {
-  return count.claim == Claim::kConflict || count.claim == Claim::kConflictAgain;
-}
-
 /// For each subject, the first subject of its cluster.
 std::vector<std::uint32_t> cluster_roots(const Evidence& evidence) {
   std::vector<std::uint32_t> roots(evidence.subjects.size());
@@ -46,6 +42,7 @@ class Observer {
         traces_(traces) {
     result_.account = evidence.account.value_or(ReferenceAccount{});
     result_.unit = evidence.unit;
+    if (traces != nullptr) result_.fates.resize(evidence.subjects.size());
   }
 
   Observations run() && {
@@ -173,6 +170,7 @@ class Observer {
 
   void account(std::optional<Exclusion> excluded, std::uint64_t features) {
     if (features == 0) return;
+    if (traces_ != nullptr) result_.fates[subject_] = excluded;
     result_.account.features += features;
     (excluded ? result_.account.excluded[*excluded] : result_.account.used) += features;
   }

@@ -42,6 +42,8 @@ struct Observations {
   std::vector<Piece> pieces;
   std::vector<std::size_t> cluster_ends;
   ReferenceAccount account;
+  /// Only with traces: by subject that is one feature, the reason that the account has it under.
+  std::vector<std::optional<Exclusion>> fates;
   UnitKind unit = UnitKind::kPoints;
 
   [[nodiscard]] std::span<const Piece> cluster(std::size_t i) const {

@@ -160,6 +160,7 @@ class RasterReference final : public Reference {
     const bool is_tile = neighbours != nullptr;
     if (is_tile) neighbours->join(plan);
     if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings, is_tile);
+    if (watcher_) watcher_(plan);
     if (surveying_) return surveying_(plan, weights, false, evidence, execution);
     Survey found = survey(plan, weights, false, execution);
     if (is_tile) neighbours->cede_ground(found, {});

@@ -40,8 +40,11 @@ class Reference {
   [[nodiscard]] virtual bool has_strata() const { return false; }
   /// Holds for all comparisons from now on.
   void survey_maps_by(Surveying surveying) { surveying_ = std::move(surveying); }
+  /// From now on, `watcher` is shown the plan of each pass, before the pass is made.
+  void watch_passes(std::function<void(const ScanPlan&)> watcher) { watcher_ = std::move(watcher); }
 
  protected:
+  std::function<void(const ScanPlan&)> watcher_;
   Surveying surveying_;  ///< Empty for survey().
 };
 

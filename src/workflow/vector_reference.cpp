@@ -176,6 +176,7 @@ class VectorReference final : public Reference {
     if (aoi_) plan.aoi = aoi_->lay(plan, workers, evidence.warnings, neighbours != nullptr);
     plan.reference = shapes_.lay(plan, std::move(rules), workers, evidence.warnings);
     set_placements(*plan.reference, evidence);
+    if (watcher_) watcher_(plan);
     const PixelWeights weights =
         reach == Reach::kEverywhere ? ground_areas(raster.grid, raster.crs) : PixelWeights();
     const bool census = design_ == Design::kCensus;

@@ -1,7 +1,7 @@
-#include "mapacc/workflow/assess.hpp"
-
 #include "command.hpp"
+#include "mapacc/workflow/locate_errors.hpp"
 #include "mapacc/workflow/tiles.hpp"
+#include "outputs.hpp"
 
 namespace mapacc::cli {
 namespace {
@@ -9,10 +9,26 @@ namespace {
 Report run_assess(const Request& request, const Execution& execution) {
   const std::string& map = request.operands[0];
   const std::string& reference = request.operands[1];
-  if (!request.extra.contains("partial"))
-    return report_of(assess(map, reference, request.options, execution));
-  PartialText partial = count_partial(map, reference, request.options, execution);
-  return {.warnings = partial.warnings, .json = [json = std::move(partial.json)] { return json; }};
+  if (request.extra.contains("partial")) {
+    if (request.extra.contains("errors"))
+      throw UsageError("--errors cannot go with --partial, which only counts. Give each a run of its own.");
+    PartialText partial = count_partial(map, reference, request.options, execution);
+    return {.warnings = partial.warnings, .json = [json = std::move(partial.json)] { return json; }};
+  }
+  ErrorRequest errors{.picture = request.outputs->wants("html")};
+  if (const std::string path = request.value("errors"); !path.empty()) {
+    const std::string style = error_style_path(path);
+    errors.layer = &request.outputs->add(path);
+    if (!style.empty()) errors.style = &request.outputs->add(style);
+  }
+  auto [assessment, picture] = assess_and_locate(map, reference, errors, request.options, execution);
+  Report report = report_of(std::move(assessment));
+  if (!picture) return report;
+  report.document = [plain = report.document, shown = std::move(*picture)](ReportOptions options) {
+    options.picture = &shown;
+    return plain(options);
+  };
+  return report;
 }
 
 }  // namespace
@@ -58,12 +74,19 @@ Command assess_command() {
                   "area-unit",
                   "require"},
       .own_options =
-          {{"partial", "FILE", OptionGroup::kOutput,
+          {{.name = "errors",
+            .value_name = "FILE",
+            .help = "Write a layer, styled for QGIS, that shows where the map is wrong: by "
+                    "feature (.gpkg, .shp, .geojson) or by pixel (.tif).",
+            .kind = ValueKind::kPath},
+           {"partial", "FILE", OptionGroup::kOutput,
             "Take MAP as one tile of a larger map, and only write its counts, for 'mapacc merge'."}},
       .examples = {{"Polygons drawn class by class, with the true share of each class",
                     "map.tif fields.gpkg --priors forest=60,crops=30,water=10"},
                    {"Points drawn at random within each map class",
                     "map.tif points.gpkg --field truth --design stratified"},
+                   {"A page for a reviewer, and the errors as a layer for QGIS",
+                    "map.tif points.gpkg --design random -o report.html --errors errors.gpkg"},
                    {"Another raster as the reference, with the result as JSON",
                     "map.tif truth.tif -o result.json"}},
       .run = run_assess,

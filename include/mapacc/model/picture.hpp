@@ -7,7 +7,8 @@
 
 namespace mapacc {
 
-/// A small view of a map, and of where it is wrong. Its size depends on neither the map's nor the reference's.
+/// A small view of a map, and of where it is wrong. Its size depends on neither the map's nor the
+/// reference's.
 struct MapPicture {
   struct Feature {
     double x = 0, y = 0;  ///< From 0 to 1, from the top left corner.
@@ -15,7 +16,7 @@ struct MapPicture {
   };
 
   int width = 0, height = 0;
-  double aspect = 1;    ///< Width over height, on the ground.
+  double aspect = 1;     ///< Width over height, on the ground.
   bool cropped = false;  ///< It shows only the part of the map around the reference.
   /// The map's own, before any recoding, and each with a colour. At most 255, and none where the map is too
   /// large to be read for a picture.

@@ -7,7 +7,8 @@
 
 #include "mapacc/report/number.hpp"
 
-/// The data of charts and pictures. A format that cannot draw leaves them out, so tables hold their figures too.
+/// The data of charts and pictures. A format that cannot draw leaves them out, so tables hold their figures
+/// too.
 namespace mapacc::doc {
 
 /// Figures with their limits along one axis, a row for each label.

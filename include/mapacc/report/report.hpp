@@ -34,13 +34,4 @@ Report report_of(Result result) {
   return report;
 }
 
-struct ReportFormat {
-  std::string_view name;
-  std::string_view extension;  ///< With its dot.
-  std::string (*render)(const Report&, const ReportOptions&);
-};
-
-/// The first is the default.
-std::span<const ReportFormat> report_formats();
-
 }  // namespace mapacc

@@ -38,7 +38,8 @@ std::pair<double, double> range_of(const doc::IntervalChart& chart) {
     high = std::fmax(high, value);
   };
   for (const auto& panel : chart.panels) {
-    for (const Figure& figure : panel.figures) std::ranges::for_each(std::array{figure.value, figure.low, figure.high}, reach);
+    for (const Figure& figure : panel.figures)
+      std::ranges::for_each(std::array{figure.value, figure.low, figure.high}, reach);
     std::ranges::for_each(panel.others, reach);
   }
   if (chart.bars) reach(0);
@@ -113,7 +114,8 @@ class IntervalWriter {
       const std::string limits = format_limits({figure, chart_.format});
       row.add("title", fmt::format("{}: {}{}", chart_.labels[i], format_number(figure.value, chart_.format),
                                    limits.empty() ? "" : " (" + limits + ")"));
-      chart_.bars ? write_bars(row, figure, other, x, middle(i)) : write_dots(row, figure, other, x, middle(i));
+      chart_.bars ? write_bars(row, figure, other, x, middle(i))
+                  : write_dots(row, figure, other, x, middle(i));
     }
   }
 

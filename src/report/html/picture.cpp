@@ -28,7 +28,8 @@ std::string png_of(const doc::Picture& picture) {
                   .colormap_entries = static_cast<png_uint_32>(colours.size() / 4)};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.pixels.data(), 0, colours.data()) == 0)
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.pixels.data(), 0, colours.data()) ==
+      0)
     throw std::runtime_error(fmt::format("cannot make the picture of the map: {}", image.message));
   bytes.resize(size);
   return bytes;
@@ -42,7 +43,7 @@ std::string data_uri(const std::string& png) {
 }
 
 std::string symbol_path(Symbol symbol, double x, double y) {
-  const std::string_view outline = symbol == Symbol::kDot        ? "m-2.4 0a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0"
+  const std::string_view outline = symbol == Symbol::kDot ? "m-2.4 0a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0"
                                    : symbol == Symbol::kTriangle ? "m0-2.8l2.6 4.6h-5.2z"
                                                                  : "m-3.6-3.6l7.2 7.2m0-7.2l-7.2 7.2";
   return fmt::format("M{:.1f} {:.1f}{}", x, y, outline);

@@ -23,8 +23,10 @@ void draw_series(Element svg, const doc::Plot::Series& series, const Ruler& x, c
     if (series.style == PlotStyle::kCloud) add_line(svg, colour + "cloud", left, top, left, top);
     if (series.style == PlotStyle::kDot || series.style == PlotStyle::kLineWithDots) {
       const bool chosen = series.style == PlotStyle::kDot;
-      svg.add("circle",
-              {{"class", chosen ? "chosen" : colour + "dot"}, {"cx", left}, {"cy", top}, {"r", chosen ? 4.5 : 3}});
+      svg.add("circle", {{"class", chosen ? "chosen" : colour + "dot"},
+                         {"cx", left},
+                         {"cy", top},
+                         {"r", chosen ? 4.5 : 3}});
     }
   }
   if (series.style == PlotStyle::kLine || series.style == PlotStyle::kLineWithDots)

@@ -118,7 +118,8 @@ class TableWriter {
       if (dense_ && column.source < classes_) {
         row.add("th", {{"scope", "col"}, {"title", column.title}}, table_.class_keys[column.source]);
       } else {
-        heading(column.title, column.kind == ShownColumn::kText, sortable && column.kind != ShownColumn::kLimits);
+        heading(column.title, column.kind == ShownColumn::kText,
+                sortable && column.kind != ShownColumn::kLimits);
       }
     }
   }
@@ -150,7 +151,8 @@ class TableWriter {
     // The root keeps small confusions in sight; the cap keeps dark figures legible.
     const double strength = 0.08 + 0.57 * std::sqrt(value / largest_);
     cell.set({"class", i == j ? "diagonal" : ""});
-    cell.set({"style", "background:" + mix_colours("#ffffff", i == j ? kRightColour : kWrongColour, strength)});
+    cell.set(
+        {"style", "background:" + mix_colours("#ffffff", i == j ? kRightColour : kWrongColour, strength)});
   }
 
   const doc::Table& table_;

@@ -1,17 +1,25 @@
-#include "mapacc/report/report.hpp"
+#include "formats.hpp"
 
 #include <array>
 
 #include "mapacc/report/html.hpp"
 #include "mapacc/report/markdown.hpp"
 #include "mapacc/report/text.hpp"
+#include "mapacc/workflow/xlsx.hpp"
 
-namespace mapacc {
+namespace mapacc::cli {
 namespace {
 
 doc::Document full_document(const Report& report, ReportOptions options) {
   options.full = options.warnings = true;
   return report.document(options);
+}
+
+std::string render_xlsx(const Report& report, const ReportOptions& options) {
+  ReportOptions everything = options;
+  everything.all = true;
+  everything.most_matrix_classes = 500;
+  return to_xlsx(full_document(report, everything));
 }
 
 }  // namespace
@@ -27,11 +35,16 @@ std::span<const ReportFormat> report_formats() {
          return report.csv();
        }},
       {"html", ".html",
-       [](const Report& report, const ReportOptions& options) { return to_html(full_document(report, options)); }},
+       [](const Report& report, const ReportOptions& options) {
+         return to_html(full_document(report, options));
+       }},
       {"markdown", ".md",
-       [](const Report& report, const ReportOptions& options) { return to_markdown(full_document(report, options)); }},
+       [](const Report& report, const ReportOptions& options) {
+         return to_markdown(full_document(report, options));
+       }},
+      {"xlsx", ".xlsx", render_xlsx, true},
   });
   return kFormats;
 }
 
-}  // namespace mapacc
+}  // namespace mapacc::cli

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "io/layer_file.hpp"
+#include "io/records.hpp"
+#include "io/words.hpp"
+#include "mapacc/model/names.hpp"
+#include "model/palette.hpp"
+#include "model/text.hpp"
+#include "workflow/error_layers.hpp"
+#include "workflow/reference_layer.hpp"
+
+namespace mapacc {
+namespace {
+
+struct Status {
+  const char* name;
+  std::string_view title, colour, marker;
+  double marker_size;  ///< In millimetres.
+};
+
+constexpr std::array kStatuses{Status{"correct", "Correct", kRightColour, "circle", 1.8},
+                               Status{"partly_correct", "Partly correct", "#f0e442", "triangle", 3},
+                               Status{"wrong", "Wrong", kWrongColour, "diamond", 3.6},
+                               Status{"excluded", "Excluded", "#999999", "square", 1.8}};
+
+const Status& status_of(const Verdict& verdict) {
+  return kStatuses[verdict.excluded ? 3 : verdict.score == 1 ? 0 : verdict.score > 0 ? 1 : 2];
+}
+
+std::string status_symbol(std::size_t position, bool points) {
+  const Status& status = kStatuses[position];
+  const auto [red, green, blue] = channels_of(status.colour);
+  // Polygons are outlined in their colour, so that small ones show at any scale.
+  return fmt::format(R"(<symbol name="{0}" type="{1}"><layer class="{2}"><Option type="Map">
+<Option type="QString" name="color" value="{3},{4}"/><Option type="QString" name="outline_color" value="{5},255"/>
+<Option type="QString" name="outline_width" value="{6}"/>
+<Option type="QString" name="name" value="{7}"/><Option type="QString" name="size" value="{8}"/>
+</Option></layer></symbol>
+)",
+                     position, points ? "marker" : "fill", points ? "SimpleMarker" : "SimpleFill",
+                     fmt::format("{},{},{}", red, green, blue), points ? 255 : 150,
+                     points ? "255,255,255" : fmt::format("{},{},{}", red, green, blue), points ? 0.2 : 0.5,
+                     status.marker, status.marker_size);
+}
+
+std::string status_style(bool points) {
+  std::string categories;
+  std::string symbols;
+  for (std::size_t i = 0; i < kStatuses.size(); ++i) {
+    if (points && kStatuses[i].marker == "triangle") continue;  // A point is right or wrong.
+    categories += fmt::format("<category value=\"{}\" label=\"{}\" symbol=\"{}\" render=\"true\"/>\n",
+                              kStatuses[i].name, kStatuses[i].title, i);
+    symbols += status_symbol(i, points);
+  }
+  return fmt::format(R"(<!DOCTYPE qgis>
+<qgis version="3.22.0" styleCategories="Symbology">
+<renderer-v2 type="categorizedSymbol" attr="status">
+<categories>
+{}</categories>
+<symbols>
+{}</symbols>
+</renderer-v2>
+</qgis>
+)",
+                     categories, symbols);
+}
+
+/// Gives the reference's features as they were counted: each point of a MultiPoint is one.
+class FeatureWalker {
+ public:
+  FeatureWalker(const std::string& path, const Options& options) : records_(open_reference(path, options)) {}
+
+  /// False at the end.
+  bool next() {
+    if (++point_ < points_.size()) return true;
+    record_ = records_->next();
+    point_ = 0;
+    points_ = record_ != nullptr ? points_counted_apart(record_->GetGeometryRef()) : std::vector<Point>();
+    return record_ != nullptr;
+  }
+
+  [[nodiscard]] GIntBig id() const { return record_->GetFID(); }
+  [[nodiscard]] Crs crs() const { return Crs(records_->crs()); }
+
+  /// Valid until the next call; null where it has none.
+  const OGRGeometry* geometry() {
+    if (points_.empty()) return record_->GetGeometryRef();
+    single_ = OGRPoint(points_[point_].x, points_[point_].y);
+    return &single_;
+  }
+
+ private:
+  std::unique_ptr<Records> records_;
+  const OGRFeature* record_ = nullptr;
+  std::vector<Point> points_;
+  std::size_t point_ = 0;
+  OGRPoint single_;
+};
+
+/// The one type that all geometries have, or can have without loss; wkbUnknown where there is none.
+OGRwkbGeometryType common_type(FeatureWalker walker) {
+  std::set<OGRwkbGeometryType> types;
+  while (walker.next()) {
+    const OGRGeometry* geometry = walker.geometry();
+    if (geometry != nullptr && geometry->IsEmpty() == 0) types.insert(geometry->getGeometryType());
+  }
+  if (types.size() == 1) return *types.begin();
+  std::set<OGRwkbGeometryType> collections;
+  for (const OGRwkbGeometryType type : types)
+    collections.insert(OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ? type
+                                                                             : OGR_GT_GetCollection(type));
+  return collections.size() == 1 ? *collections.begin() : wkbUnknown;
+}
+
+void set_verdict(OGRFeature& feature, const Verdict& verdict) {
+  const auto set_class = [&](const char* label, const char* name, const ClassInfo* info) {
+    if (info != nullptr) feature.SetField(label, info->label.c_str());
+    if (info != nullptr && !info->name.empty()) feature.SetField(name, info->name.c_str());
+  };
+  set_class("ref_class", "ref_name", verdict.reference);
+  set_class("map_class", "map_name", verdict.map);
+  feature.SetField("status", status_of(verdict).name);
+  if (verdict.excluded) return feature.SetField("reason", std::string(name_of(*verdict.excluded)).c_str());
+  feature.SetField("pixels", static_cast<GIntBig>(verdict.pixels));
+  feature.SetField("correct", verdict.share_correct);
+}
+
+}  // namespace
+
+std::string write_error_features(const Hindsight& hindsight, const Raster& map, const Options& options,
+                                 OutputFile& file, const Execution& execution) {
+  const Evidence& evidence = hindsight.evidence;
+  const auto count = [&](Subject::Kind kind) {
+    return static_cast<std::size_t>(std::ranges::count(evidence.subjects, kind, &Subject::kind));
+  };
+  FeatureWalker walker(evidence.reference_path, options);
+  LayerContent content{.name = "errors",
+                       .crs = fold(options.reference_crs) == kCrsOfMap ? map.crs : walker.crs(),
+                       .geometry = common_type({evidence.reference_path, options}),
+                       .fields = {{"source_id", OFTInteger64},
+                                  {"ref_class"},
+                                  {"ref_name"},
+                                  {"map_class"},
+                                  {"map_name"},
+                                  {"pixels", OFTInteger64},
+                                  {"correct", OFTReal},
+                                  {"status"},
+                                  {"reason"}},
+                       .features = evidence.subjects.size() - count(Subject::Kind::kBackground)};
+  if (content.geometry == wkbUnknown && extension_of(file.path()) == "shp") {
+    throw Error(fmt::format("{}: a shapefile holds one kind of geometry, and {} has several. Write a .gpkg.",
+                            file.path(), evidence.reference_path));
+  }
+  const bool points = content.geometry == wkbUnknown ? 2 * count(Subject::Kind::kPoint) > content.features
+                                                     : count(Subject::Kind::kPoint) > 0;
+  content.style = status_style(points);
+  content.fill = [&](std::size_t i, OGRFeature& feature) {
+    if (!walker.next())
+      throw Error(fmt::format("{}: changed while it was read. Run again.", evidence.reference_path));
+    feature.SetField("source_id", walker.id());
+    set_verdict(feature, hindsight.verdict(i));
+    if (const OGRGeometry* geometry = walker.geometry(); geometry != nullptr && geometry->IsEmpty() == 0) {
+      const bool fits = content.geometry == wkbUnknown || content.geometry == geometry->getGeometryType();
+      feature.SetGeometryDirectly(fits ? geometry->clone()
+                                       : OGRGeometryFactory::forceTo(geometry->clone(), content.geometry));
+    }
+    const double done = static_cast<double>(i) / static_cast<double>(content.features);
+    if (i % 16384 == 0 && execution.progress && !execution.progress(done)) throw Cancelled();
+  };
+  write_layer(content, file);
+  return content.style;
+}
+
+}  // namespace mapacc
