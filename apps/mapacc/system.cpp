@@ -8,6 +8,7 @@
 #include <system_error>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <fcntl.h>
@@ -50,6 +51,9 @@ void prepare_process() {
   set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");          // A VRT file could otherwise run code.
   set_environment("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // Would leave a file beside a .gz input.
   ignore_write_signals();
+#ifdef _WIN32
+  _setmode(_fileno(stdout), _O_BINARY);  // A workbook may be written to it.
+#endif
 #ifdef __GLIBC__
   // Memory that one step frees is kept for the next: fresh pages cost more than the work done in them.
   mallopt(M_TRIM_THRESHOLD, 128 << 20);

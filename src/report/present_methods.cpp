@@ -38,10 +38,6 @@ constexpr auto kCitations = std::to_array<Citation>({
      "are different from the map classes. International Journal of Remote Sensing 35, 4923-4939."},
 });
 
-std::string count_text(std::uint64_t count) {
-  return format_number(static_cast<double>(count), doc::kCount);
-}
-
 std::string percent_text(double share) {
   return format_number(share, doc::kPercent);
 }

@@ -13,6 +13,10 @@ inline doc::Number number_cell(double value, doc::NumberFormat format) {
   return {{value}, format};
 }
 
+inline std::string count_text(std::uint64_t count) {
+  return format_number(static_cast<double>(count), doc::kCount);
+}
+
 /// Enough decimals to show six digits of the total, so that a column of its parts lines up.
 doc::NumberFormat amount_format(double total);
 

@@ -8,10 +8,6 @@
 namespace mapacc {
 namespace {
 
-std::string count_text(std::uint64_t count) {
-  return format_number(static_cast<double>(count), doc::kCount);
-}
-
 std::string plan_summary(const SamplePlan& plan) {
   if (plan.design == SampleDesign::kStratified) {
     return fmt::format("A stratified random sample of {} points, with {} allocation.", count_text(plan.size),

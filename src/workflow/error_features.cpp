@@ -29,7 +29,7 @@ constexpr std::array kStatuses{Status{"correct", "Correct", kRightColour, "circl
                                Status{"wrong", "Wrong", kWrongColour, "diamond", 3.6},
                                Status{"excluded", "Excluded", "#999999", "square", 1.8}};
 
-const Status& status_of(const Verdict& verdict) {
+const Status& status_of(const FeatureVerdict& verdict) {
   return kStatuses[verdict.excluded ? 3 : verdict.score == 1 ? 0 : verdict.score > 0 ? 1 : 2];
 }
 
@@ -118,7 +118,7 @@ OGRwkbGeometryType common_type(FeatureWalker walker) {
   return collections.size() == 1 ? *collections.begin() : wkbUnknown;
 }
 
-void set_verdict(OGRFeature& feature, const Verdict& verdict) {
+void set_verdict(OGRFeature& feature, const FeatureVerdict& verdict) {
   const auto set_class = [&](const char* label, const char* name, const ClassInfo* info) {
     if (info != nullptr) feature.SetField(label, info->label.c_str());
     if (info != nullptr && !info->name.empty()) feature.SetField(name, info->name.c_str());

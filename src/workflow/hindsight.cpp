@@ -27,8 +27,8 @@ Hindsight::Hindsight(const Comparison& comparison, const Options& options)
                          comparison.design == Design::kCensus, &traces);
 }
 
-Verdict Hindsight::verdict(std::size_t subject) const {
-  Verdict verdict{observations.fates[subject]};
+FeatureVerdict Hindsight::verdict(std::size_t subject) const {
+  FeatureVerdict verdict{observations.fates[subject]};
   const std::span<const Count> counts = evidence.counts_of(subject);
   const Ground* commonest = counts.empty() ? nullptr : majority_ground(evidence, classes, counts);
   if (commonest != nullptr && commonest->map != kNoLabel)

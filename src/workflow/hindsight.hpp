@@ -24,7 +24,7 @@ class KeptPass {
 };
 
 /// How one reference feature fared.
-struct Verdict {
+struct FeatureVerdict {
   std::optional<Exclusion> excluded;
   const ClassInfo* reference = nullptr;
   const ClassInfo* map = nullptr;     ///< The commonest under it.
@@ -41,7 +41,7 @@ class Hindsight {
   Hindsight(const Hindsight&) = delete;
   Hindsight& operator=(const Hindsight&) = delete;
 
-  [[nodiscard]] Verdict verdict(std::size_t subject) const;
+  [[nodiscard]] FeatureVerdict verdict(std::size_t subject) const;
 
   const Evidence& evidence;
   const ClassScheme scheme;

@@ -71,7 +71,7 @@ double ground_aspect(const Window& window, const Raster& base) {
 std::vector<MapPicture::Feature> used_features(const Hindsight& hindsight, const Footprint& footprint) {
   std::vector<MapPicture::Feature> features;
   for (std::size_t i = 0; i < footprint.placements().size(); ++i) {
-    const Verdict verdict = hindsight.verdict(i);
+    const FeatureVerdict verdict = hindsight.verdict(i);
     const Window& box = footprint.window(i);
     if (!verdict.excluded)
       features.push_back({(box.left + box.right) / 2.0, (box.top + box.bottom) / 2.0, verdict.score});

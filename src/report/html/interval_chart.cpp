@@ -111,7 +111,7 @@ class IntervalWriter {
       const Figure& figure = panel.figures[i];
       const double other = panel.others.empty() ? kUndefined : panel.others[i];
       Element row = svg_.add("g");
-      const std::string limits = format_limits({figure, chart_.format});
+      const std::string limits = doc::format_limits({figure, chart_.format});
       row.add("title", fmt::format("{}: {}{}", chart_.labels[i], format_number(figure.value, chart_.format),
                                    limits.empty() ? "" : " (" + limits + ")"));
       chart_.bars ? write_bars(row, figure, other, x, middle(i))
