@@ -33,7 +33,7 @@ std::vector<OptionInfo> declare_output_options() {
 std::span<const Command> commands() {
   static const std::vector<Command> list{assess_command(), matrix_command(), labels_command(),
                                          areas_command(),  sample_command(), batch_command(),
-                                         merge_command()};
+                                         merge_command(),  compare_command()};
   return list;
 }
 

@@ -65,6 +65,7 @@ std::vector<const OptionInfo*> options_of(const Command& command);
 Command areas_command();
 Command assess_command();
 Command batch_command();
+Command compare_command();
 Command labels_command();
 Command matrix_command();
 Command merge_command();

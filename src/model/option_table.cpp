@@ -189,6 +189,15 @@ std::vector<OptionSpec> declare_options() {
                    "Merge strata, for a sample drawn within merged classes.", kPairs},
                   &Options::recode_strata),
 
+      text_option({"by", "FIELD", kZones, "Also give results for each value of this field of the reference."},
+                  &Options::by),
+      text_option(
+          {"zones", "LAYER", kZones, "Also give results for each zone that these polygons outline.", kPath},
+          &Options::zones),
+      text_option({"zone-field", "NAME", kZones,
+                   "Field that names the zones. Default: the one with a usual name, such as zone or name."},
+                  &Options::zone_field),
+
       number_option({"confidence", "LEVEL", kFigures, "Confidence level of the limits. Default: 95%."},
                     &FigureOptions::confidence, confidence_value),
       choice_option({"interval", "METHOD", kFigures,

@@ -12,7 +12,7 @@
 namespace mapacc {
 
 /// The headings of help.
-enum class OptionGroup { kReading, kClasses, kPolygons, kDesign, kSize, kFigures, kOutput };
+enum class OptionGroup { kReading, kClasses, kPolygons, kDesign, kSize, kZones, kFigures, kOutput };
 
 enum class ValueKind {
   kText,

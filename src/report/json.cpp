@@ -4,6 +4,7 @@
 
 #include "mapacc/model/names.hpp"
 #include "mapacc/report/batch.hpp"
+#include "mapacc/report/comparison.hpp"
 #include "mapacc/report/sample_plan.hpp"
 #include "report/json_writer.hpp"
 
@@ -84,11 +85,11 @@ void write_figures(JsonWriter& out, const Accuracy& accuracy, const MapAccuracy*
   out.end();
 }
 
-void write_sample(JsonWriter& out, const Assessment& result) {
+void write_sample(JsonWriter& out, const Accuracy& sample, UnitKind unit) {
   out.begin_object("sample");
-  out.add("unit", name_of(result.unit));
-  out.add_matrix("matrix", result.sample.matrix);
-  write_figures(out, result.sample, nullptr);
+  out.add("unit", name_of(unit));
+  out.add_matrix("matrix", sample.matrix);
+  write_figures(out, sample, nullptr);
   out.end();
 }
 
@@ -108,6 +109,30 @@ void write_map(JsonWriter& out, const MapAccuracy& map) {
   out.end();
 }
 
+void write_zones(JsonWriter& out, const Assessment& result) {
+  if (result.zones.empty()) return;
+  out.begin_array("zones");
+  for (const ZoneAssessment& zone : result.zones) {
+    out.begin_object();
+    out.add("name", zone.name);
+    write_sample(out, zone.sample, result.unit);
+    zone.map ? write_map(out, *zone.map) : out.add("map", nullptr);
+    out.end();
+  }
+  out.end();
+  out.add("unzoned", count_json(result.unzoned));
+}
+
+Json area_json(const ClassArea& entry) {
+  return {{"pixels", entry.pixels}, {"area", entry.area}};
+}
+
+void write_class_areas(JsonWriter& out, const std::vector<ClassArea>& per_class) {
+  out.begin_array("per_class");
+  for (const ClassArea& entry : per_class) out.add({}, area_json(entry));
+  out.end();
+}
+
 void write_closing(JsonWriter& out, const Warnings& warnings, const Provenance& provenance) {
   out.begin_array("warnings");
   for (const Warning& warning : warnings) out.add({}, {{"code", warning.code}, {"message", warning.message}});
@@ -121,8 +146,9 @@ void write_closing(JsonWriter& out, const Warnings& warnings, const Provenance& 
 void write_result(JsonWriter& out, const Assessment& result) {
   write_classes(out, result.classes);
   result.reference ? write_reference(out, *result.reference) : out.add("reference", nullptr);
-  write_sample(out, result);
+  write_sample(out, result.sample, result.unit);
   result.map ? write_map(out, *result.map) : out.add("map", nullptr);
+  write_zones(out, result);
   out.add("confidence", result.figure_options.confidence);
   out.add("interval", name_of(result.figure_options.interval));
   out.add("beta", result.figure_options.beta);
@@ -140,9 +166,63 @@ void write_result(JsonWriter& out, const MappedAreas& result) {
   write_classes(out, result.classes);
   out.add("area_unit", result.area_unit);
   out.add("on_ellipsoid", result.on_ellipsoid);
+  write_class_areas(out, result.per_class);
+  if (result.zones.empty()) return;
+  out.begin_array("zones");
+  for (const ZoneAreas& zone : result.zones) {
+    out.begin_object();
+    out.add("name", zone.name);
+    write_class_areas(out, zone.per_class);
+    out.end();
+  }
+  out.end();
+  out.add("unzoned", area_json(result.unzoned));
+}
+
+void write_pair(JsonWriter& out, const MapComparison& result, const MapPair& pair) {
+  out.begin_object();
+  out.add("first", result.results[pair.first].input);
+  out.add("second", result.results[pair.second].input);
+  out.add("first_index", pair.first);
+  out.add("second_index", pair.second);
+  out.add("overall_accuracy_difference", figure_json(pair.differences.overall_accuracy));
+  if (result.paired) {
+    out.add("only_first_right", count_json(pair.only_first_right));
+    out.add("only_second_right", count_json(pair.only_second_right));
+  } else {
+    out.add("kappa_difference", figure_json(pair.kappa_difference));
+    out.add("z", pair.z);
+  }
+  out.add("test", name_of(pair.test));
+  out.add("mcnemar_p", pair.test == DifferenceTest::kMcNemar ? pair.p : kUndefined);
+  out.add("p_two_sided", pair.p);
+  out.add("p_holm", pair.p_holm);
+  out.add("verdict", name_of(pair.verdict));
+  out.add("verdict_text", verdict_text(result, pair));
   out.begin_array("per_class");
-  for (const ClassArea& entry : result.per_class)
-    out.add({}, {{"pixels", entry.pixels}, {"area", entry.area}});
+  for (const ClassDifference& difference : pair.differences.per_class) {
+    out.add({}, {{"users_accuracy_difference", figure_json(difference.users_accuracy)},
+                 {"producers_accuracy_difference", figure_json(difference.producers_accuracy)}});
+  }
+  out.end();
+  out.end();
+}
+
+void write_result(JsonWriter& out, const MapComparison& result) {
+  out.add("paired", result.paired);
+  write_classes(out, result.classes);
+  out.begin_array("pairs");
+  for (const MapPair& pair : result.pairs) write_pair(out, result, pair);
+  out.end();
+  out.begin_array("results");
+  for (const ComparedMap& map : result.results) {
+    out.begin_object();
+    out.add("input", map.input);
+    if (!result.paired) out.add("kappa_variance", map.kappa_variance);
+    write_result(out, map.assessment);
+    write_closing(out, map.assessment.warnings, map.assessment.provenance);
+    out.end();
+  }
   out.end();
 }
 
@@ -221,6 +301,10 @@ std::string batch_json_end(const BatchSummary& summary) {
 
 std::string to_json(const SamplePlan& plan) {
   return result_json(plan);
+}
+
+std::string to_json(const MapComparison& result) {
+  return result_json(result);
 }
 
 std::string to_json(const MappedAreas& result) {

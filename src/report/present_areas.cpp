@@ -1,5 +1,6 @@
 #include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
+#include "report/present_zones.hpp"
 
 namespace mapacc {
 
@@ -28,6 +29,7 @@ doc::Document present(const MappedAreas& result, const ReportOptions& options) {
   doc::Document document{"Mapped areas of " + subject_of(result.provenance),
                          {{"", {std::move(table), doc::Paragraph{note}}}}};
   lead_with(document.sections.front(), area_chart(result));
+  add_zone_sections(result, document);
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

@@ -7,6 +7,7 @@
 #include "report/present_matrix.hpp"
 #include "report/present_methods.hpp"
 #include "report/present_parts.hpp"
+#include "report/present_zones.hpp"
 
 namespace mapacc {
 namespace {
@@ -220,6 +221,7 @@ doc::Document present(const Assessment& result, const ReportOptions& options) {
       sections.push_back(strata_section(*map));
   }
   sections.push_back(agreement_section(result, options));
+  add_zone_sections(result, options, document);
   if (result.reference) sections.push_back(reference_section(*result.reference));
   if (options.full) sections.push_back(methods_section(result));
   close_document(document, result.warnings, result.provenance, options);

@@ -9,9 +9,6 @@
 namespace mapacc {
 namespace {
 
-/// With fewer, even a class without an error has a lower 95% limit below two thirds.
-constexpr double kEnoughUnits = 10;
-
 /// How many units show each class on one side.
 std::vector<double> units_by_class(const Sample& sample, ClassIndex Cell::* side) {
   std::vector<double> units(sample.classes.size());

@@ -44,7 +44,11 @@ Limits agresti_coull(double proportion, double n, double z) {
 }
 
 SampleSize::SampleSize(double units, double pixels, double squared_pixels, double confidence)
-    : units_(units), pixels_(pixels), kish_(pixels * pixels / squared_pixels), z_(z_quantile(confidence)) {
+    : units_(units),
+      pixels_(pixels),
+      squared_pixels_(squared_pixels),
+      kish_(pixels * pixels / squared_pixels),
+      z_(z_quantile(confidence)) {
   if (kish_ < pixels_)
     small_sample_factor_ = std::pow(z_ / t_quantile(confidence, std::max(kish_ - 1, 1.0)), 2);
 }

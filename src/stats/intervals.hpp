@@ -25,6 +25,11 @@ class SampleSize {
  public:
   SampleSize(double units, double pixels, double squared_pixels, double confidence);
 
+  /// The same, for limits at another level.
+  [[nodiscard]] SampleSize at(double confidence) const {
+    return {units_, pixels_, squared_pixels_, confidence};
+  }
+
   [[nodiscard]] double units() const { return units_; }
   [[nodiscard]] double pixels() const { return pixels_; }
   /// The number of equal clusters that would tell as much, were each all right or all wrong.
@@ -37,7 +42,7 @@ class SampleSize {
   [[nodiscard]] Limits all_or_nothing_limits(double proportion) const;
 
  private:
-  double units_, pixels_, kish_, z_;
+  double units_, pixels_, squared_pixels_, kish_, z_;
   double small_sample_factor_ = 1;
 };
 

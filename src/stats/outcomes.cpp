@@ -57,8 +57,8 @@ Figure ClassRatio::scaled(const Figure& plain) const {
 std::vector<ClassRatio> class_ratios(double beta) {
   // The weights are those of: hit, commission, omission, not in the population, other.
   return {
-      {&ClassAccuracy::users_accuracy, {.part = {1, 0, 0, 0, 0}, .rest = {0, 1, 0, 0, 0}}},
-      {&ClassAccuracy::producers_accuracy, {.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 1, 0, 0}}},
+      {&ClassAccuracy::users_accuracy, kUsersAccuracy},
+      {&ClassAccuracy::producers_accuracy, kProducersAccuracy},
       {&ClassAccuracy::iou, {.part = {1, 0, 0, 0, 0}, .rest = {0, 1, 1, 0, 0}}},
       {&ClassAccuracy::specificity, {.part = {0, 0, 0, 0, 1}, .rest = {0, 1, 0, 0, 0}}},
       f_score(&ClassAccuracy::f1, 1),

@@ -38,6 +38,8 @@ struct Ratio {
 };
 
 inline constexpr Ratio kOverallAccuracy{.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 0, 0, 1}};
+inline constexpr Ratio kUsersAccuracy{.part = {1, 0, 0, 0, 0}, .rest = {0, 1, 0, 0, 0}};
+inline constexpr Ratio kProducersAccuracy{.part = {1, 0, 0, 0, 0}, .rest = {0, 0, 1, 0, 0}};
 inline constexpr Ratio kAreaShare{.part = {1, 0, 1, 0, 0}, .rest = {0, 1, 0, 0, 1}};
 
 /// A figure of the form A / (A + scale B). F1, for one, is IoU with its errors at half weight.

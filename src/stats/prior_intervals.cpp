@@ -48,8 +48,8 @@ PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
     const double share = cell.count / result.size.pixels();
     const auto is_cell = [&](const Cell& other) { return key(other) == entry.first ? 1.0 : 0.0; };
     // Only the effective size of clusters depends on the variance.
-    const double variance =
-        stratum.clusters.empty() ? 0 : variance_of_mean(stratum, result.size, share, is_cell);
+    const bool points = stratum.clusters.empty() && stratum.outside_clusters.count == 0;
+    const double variance = points ? 0 : variance_of_mean(stratum, result.size, share, is_cell);
     result.cells.push_back({cell, share, result.size.limits(share, variance)});
     if (cell.count > result.commonest.count) result.commonest = cell;
   }

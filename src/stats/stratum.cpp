@@ -51,6 +51,15 @@ class StratumTally {
     squared_pixels_ += copies * pixels * pixels;
   }
 
+  void add(const OutsideClusters& outside) {
+    for (const auto& [source, pixels] : outside.pixels) overall_.sum[kNotInPopulation] += pixels;
+    for (const auto& [sources, product] : outside.products) {
+      overall_.with_size[kNotInPopulation] += product;
+      overall_.products[kNotInPopulation][kNotInPopulation] += product;
+      squared_pixels_ += product;
+    }
+  }
+
   [[nodiscard]] OutcomeShares overall(const SampleSize& size) const { return shares(overall_, size); }
 
   [[nodiscard]] OutcomeShares of_class(std::size_t k, const SampleSize& size) const {
@@ -122,7 +131,7 @@ void mark_possible(const Stratum& stratum, StratumShares& shares) {
 }  // namespace
 
 double count_units(const Stratum& stratum) {
-  auto units = static_cast<double>(stratum.clusters.size());
+  double units = static_cast<double>(stratum.clusters.size()) + stratum.outside_clusters.count;
   for (const Cell& cell : stratum.units) units += cell.count;
   return units;
 }
@@ -143,6 +152,8 @@ SampleSize sample_size(const Stratum& stratum, double confidence) {
     pixels += size;
     squared_pixels += size * size;
   }
+  for (const auto& [source, outside] : stratum.outside_clusters.pixels) pixels += outside;
+  for (const auto& [sources, product] : stratum.outside_clusters.products) squared_pixels += product;
   return {count_units(stratum), pixels, squared_pixels, confidence};
 }
 
@@ -172,6 +183,7 @@ StratumShares tally_stratum(const Stratum& stratum, std::size_t classes, double 
     tally.add({&point, 1}, cell.count);
   }
   for (std::size_t c = 0; c < stratum.clusters.size(); ++c) tally.add(stratum.clusters[c], 1);
+  tally.add(stratum.outside_clusters);
 
   const SampleSize size = sample_size(stratum, confidence);
   StratumShares shares{size, tally.overall(size)};

@@ -17,6 +17,8 @@ template <class Visit>
 void for_each_cell(const Stratum& stratum, Visit visit) {
   for (const Cell& cell : stratum.units) visit(cell);
   for (const Cell& cell : stratum.clusters.cells()) visit(cell);
+  for (const auto& [source, pixels] : stratum.outside_clusters.pixels)
+    visit(Cell{.count = pixels, .source = source});
 }
 
 double count_units(const Stratum& stratum);
@@ -43,7 +45,11 @@ double variance_of_mean(const Stratum& stratum, const SampleSize& size, double m
     for (const Cell& cell : stratum.clusters[c]) residual += cell.count * (score(cell) - mean);
     squares += residual * residual;
   }
-  return variance_factor(size) * squares;
+  for (const auto& [sources, product] : stratum.outside_clusters.products) {
+    const auto residual = [&](std::int32_t source) { return score(Cell{.source = source}) - mean; };
+    squares += product * residual(sources.first) * residual(sources.second);
+  }
+  return variance_factor(size) * std::max(0.0, squares);
 }
 
 /// The scores that a unit could have had.

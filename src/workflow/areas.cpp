@@ -11,10 +11,34 @@
 #include "workflow/reference.hpp"
 #include "workflow/results.hpp"
 #include "workflow/survey_evidence.hpp"
+#include "workflow/zone_outlines.hpp"
+#include "workflow/zones.hpp"
 
 namespace mapacc {
+namespace {
+
+ClassArea class_area(const Extent& extent, const AreaScale& scale) {
+  return {static_cast<std::uint64_t>(extent.pixels), extent.area / scale.size};
+}
+
+void add_zone_areas(const Evidence& evidence, const ClassTable& classes, const std::vector<ClassId>& shown,
+                    const AreaScale& scale, MappedAreas& result) {
+  const ZoneNames zones(evidence.zone_labels, evidence.map_path);
+  const auto extents = mapped_extents_by_zone(evidence, classes, shown, zones);
+  for (std::size_t zone = 0; zone < zones.names.size(); ++zone) {
+    result.zones.push_back({zones.names[zone], {}});
+    for (const Extent& extent : extents[zone])
+      result.zones.back().per_class.push_back(class_area(extent, scale));
+  }
+  Extent unzoned;
+  for (const Extent& extent : extents.back()) unzoned += extent;
+  result.unzoned = class_area(unzoned, scale);
+}
+
+}  // namespace
 
 MappedAreas mapped_areas(const std::string& map, const Options& options, const Execution& execution) {
+  check_zone_options(options);
   const GdalScope scope;
   const Raster raster = open_map(map, options);
   const AreaScale scale = area_scale(options, !raster.crs.known());
@@ -28,6 +52,9 @@ MappedAreas mapped_areas(const std::string& map, const Options& options, const E
   if (const auto aoi = Outlines::area_of_interest(options)) {
     plan.aoi = aoi->lay(plan, worker_count(execution.threads), result.warnings);
   }
+  if (const auto zones = ZoneOutlines::read(options))
+    zones->lay(plan, worker_count(execution.threads), evidence);
+  std::ranges::copy(evidence.warnings, std::back_inserter(result.warnings));
   const PixelWeights weights = ground_areas(raster.grid, raster.crs);
   const Survey found = survey(plan, weights, false, execution);
   add_totals(found, add_grounds(found, 0, evidence), weights, evidence);
@@ -38,9 +65,9 @@ MappedAreas mapped_areas(const std::string& map, const Options& options, const E
   for (const Extent& extent : extents) shown.push_back(extent.pixels > 0);
   for (const ClassId id : classes.in_order(shown)) {
     result.classes.push_back(classes.info(id));
-    result.per_class.push_back(
-        {static_cast<std::uint64_t>(extents[id].pixels), extents[id].area / scale.size});
+    result.per_class.push_back(class_area(extents[id], scale));
   }
+  if (!options.zones.empty()) add_zone_areas(evidence, classes, classes.in_order(shown), scale, result);
   if (result.classes.empty()) {
     throw Error(fmt::format(
         "{}: has no pixel with a class{}. If its nodata value is a class, give --map-nodata none.", map,

@@ -55,12 +55,17 @@ std::vector<ClassId> ClassTable::in_order(const std::vector<bool>& shown) const 
   return order;
 }
 
+std::vector<ClassIndex> ClassTable::indices(const std::vector<ClassId>& order) const {
+  std::vector<ClassIndex> positions(size(), kOutside);
+  for (std::size_t i = 0; i < order.size(); ++i) positions[order[i]] = static_cast<ClassIndex>(i);
+  return positions;
+}
+
 std::vector<Extent> mapped_extents(const Evidence& evidence, const ClassTable& classes) {
   std::vector<Extent> extents(classes.size());
   for (std::size_t i = 0; i < evidence.totals.size(); ++i) {
     const Ground& ground = evidence.grounds[i];
-    if (ground.map == kNoLabel || !ground.in_aoi || classes.of_map(ground.map).ignored) continue;
-    extents[classes.of_map(ground.map).id] += evidence.totals[i];
+    if (classes.in_population(ground)) extents[classes.of_map(ground.map).id] += evidence.totals[i];
   }
   return extents;
 }

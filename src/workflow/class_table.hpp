@@ -42,6 +42,13 @@ class ClassTable {
   /// Those of the classes that are `shown` (by id), by code; those without a code follow, as they first
   /// appeared.
   [[nodiscard]] std::vector<ClassId> in_order(const std::vector<bool>& shown) const;
+  /// By id: a class's position in `order`, or kOutside.
+  [[nodiscard]] std::vector<ClassIndex> indices(const std::vector<ClassId>& order) const;
+
+  /// Whether the map has a class there that counts.
+  [[nodiscard]] bool in_population(const Ground& ground) const {
+    return ground.map != kNoLabel && ground.in_aoi && !of_map(ground.map).ignored;
+  }
 
  private:
   const ClassScheme& scheme_;

@@ -13,6 +13,7 @@
 #include "workflow/drawn_sample.hpp"
 #include "workflow/results.hpp"
 #include "workflow/sample_builder.hpp"
+#include "workflow/zones.hpp"
 
 namespace mapacc {
 namespace {
@@ -143,13 +144,13 @@ std::vector<ClassId> classes_to_show(const Evidence& evidence, const ClassTable&
   return classes.in_order(shown);
 }
 
-void add_areas(MapAccuracy& map, const std::vector<double>& mapped_areas, const AreaScale& scale) {
+void scale_areas(MapAccuracy& map, const AreaScale& scale) {
   if (map.area.empty()) return;
   map.area_unit = scale.unit;
   for (Figure& area : map.area) {
     area = {area.value / scale.size, area.se / scale.size, area.low / scale.size, area.high / scale.size};
   }
-  for (const double area : mapped_areas) map.mapped_area.push_back(area / scale.size);
+  for (double& area : map.mapped_area) area /= scale.size;
 }
 
 void warn_of_undefined_kappa(Assessment& result) {
@@ -189,9 +190,10 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
   const std::vector<double> areas_by_id =
       mapped_area_by_class(evidence, classes, strata, observations, options, design);
   std::vector<double> mapped_areas;
-  std::vector<ClassIndex> indices(classes.size(), kOutside);
-  for (const ClassId id : classes_to_show(evidence, classes, strata, observations, areas_by_id, options)) {
-    indices[id] = static_cast<ClassIndex>(result.classes.size());
+  const std::vector<ClassId> shown =
+      classes_to_show(evidence, classes, strata, observations, areas_by_id, options);
+  const std::vector<ClassIndex> indices = classes.indices(shown);
+  for (const ClassId id : shown) {
     result.classes.push_back(classes.info(id));
     if (!areas_by_id.empty()) mapped_areas.push_back(areas_by_id[id]);
   }
@@ -204,18 +206,27 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
   }
   result.sample = describe_matrix(std::move(counts), options.figures.beta);
 
+  const ZoneNames zones(evidence.zone_labels, evidence.reference_path);
   Sample sample = builder.build(
       [&](const Outcome& outcome) {
-        return Cell{index_of(outcome.map), index_of(outcome.reference), 0, outcome.source};
+        return Cell{index_of(outcome.map), index_of(outcome.reference), 0, outcome.source,
+                    zones.of(outcome.zone)};
       },
       index_of);
   for (const ClassInfo& info : result.classes) sample.classes.push_back(info.title());
   if (design) {
     result.map = estimate_map_accuracy(sample, options.figures, result.warnings);
-    add_areas(*result.map, mapped_areas,
-              strata.sizes_given() ? AreaScale{"given", 1} : area_scale(options, evidence.areas_in_pixels));
+    if (!result.map->area.empty()) result.map->mapped_area = std::move(mapped_areas);
   } else {
     warn_of_few_units(sample, result.warnings);
+  }
+  if (!zones.names.empty())
+    assess_zones({evidence, classes, shown, strata, observations, builder, sample}, zones, options, result);
+  if (design) {
+    const AreaScale scale =
+        strata.sizes_given() ? AreaScale{"given", 1} : area_scale(options, evidence.areas_in_pixels);
+    scale_areas(*result.map, scale);
+    for (ZoneAssessment& zone : result.zones) scale_areas(*zone.map, scale);
   }
   warn_of_undefined_kappa(result);
   result.gates = judge_gates(result, options);

@@ -97,6 +97,18 @@ void check_options(const Options& options, Source source) {
   check_strata_options(options, source);
   check_gates(options);
   if (source == Source::kMatrix) require_design_for_gates(options, design);
+  check_zone_options(options);
+  refuse_if(source != Source::kRaster && !options.zones.empty(), "--zones needs a map. Use mapacc assess.");
+  refuse_if(source == Source::kMatrix && !options.by.empty(),
+            "A matrix has no field for --by. Use mapacc labels on a table with a row for each unit.");
+}
+
+void check_zone_options(const Options& options) {
+  refuse_if(
+      !options.by.empty() && !options.zones.empty(),
+      "--by and --zones both say what the zones are. Give one; --zone-field names the field of --zones.");
+  refuse_if(!options.zone_field.empty() && options.zones.empty(),
+            "--zone-field needs --zones. For a field of the reference, use --by.");
 }
 
 void require_shared_strata(const Options& options) {

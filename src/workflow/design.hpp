@@ -17,6 +17,7 @@ std::optional<Design> stated_design(const Options& options);
 
 /// Throws UsageError where options contradict each other or lack a partner. Touches no file.
 void check_options(const Options& options, Source source);
+void check_zone_options(const Options& options);
 
 /// For several maps against one reference. Throws UsageError where each map would be taken for the strata, as
 /// at most one of them can be. Not to be called for a reference that `has_strata()`.

@@ -37,6 +37,8 @@ std::string map_fingerprint(const Grid& grid, const Evidence& evidence);
 /// Only on the map that the sample was drawn from are its strata known to be classes, and totals stay only
 /// where they are of the sampled ground.
 void fit_design_to_map(const Grid* grid, const Options& options, Evidence& evidence);
+/// The same for the maps of a comparison, for all of which the strata stay the sample's own.
+void fit_design_to_maps(const Options& options, Evidence& evidence);
 
 /// The options, with the ignored classes and the recoding that the evidence's design brings.
 Options with_drawn_options(const Evidence& evidence, Options options);

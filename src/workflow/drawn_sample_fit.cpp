@@ -63,6 +63,30 @@ void warn_of_other_ground(const Options& options, Evidence& evidence) {
                : "")});
 }
 
+void fit_design(bool has_map, bool same_map, const Options& options, Evidence& evidence) {
+  DrawnDesign& drawn = *evidence.drawn;
+  if (!same_map && !drawn.recode_map.empty() && options.recode_map.empty()) {
+    throw Error(
+        fmt::format("{}: was drawn with --recode-map {}, and it is not known whether that holds for {}. Give "
+                    "the --recode-map that leads from its classes to the sample's; 1=1 changes none.",
+                    evidence.reference_path, drawn.recode_map, evidence.map_path));
+  }
+  const bool from_map = drawn.by_class || drawn.design != SampleDesign::kStratified;
+  if (same_map && from_map && map_gives_same_strata(evidence, options)) {
+    evidence.stratum_areas.clear();
+    return;
+  }
+  drawn.recode_strata.clear();
+  const bool keeps_totals = same_map && !from_map
+                                ? drawn.cover != DrawnDesign::Cover::kStrata
+                                : !evidence.totals.empty() && lies_on_sampled_ground(evidence);
+  if (has_map && !keeps_totals) {
+    evidence.totals.clear();
+    warn_of_other_ground(options, evidence);
+  }
+  evidence.areas_in_pixels = drawn.in_pixels;
+}
+
 }  // namespace
 
 std::string map_fingerprint(const Grid& grid, const Evidence& evidence) {
@@ -80,28 +104,12 @@ std::string map_fingerprint(const Grid& grid, const Evidence& evidence) {
 
 void fit_design_to_map(const Grid* grid, const Options& options, Evidence& evidence) {
   if (!evidence.drawn) return;
-  DrawnDesign& drawn = *evidence.drawn;
-  const bool same_map = grid != nullptr && map_fingerprint(*grid, evidence) == drawn.fingerprint;
-  if (!same_map && !drawn.recode_map.empty() && options.recode_map.empty()) {
-    throw Error(
-        fmt::format("{}: was drawn with --recode-map {}, and it is not known whether that holds for {}. Give "
-                    "the --recode-map that leads from its classes to the sample's; 1=1 changes none.",
-                    evidence.reference_path, drawn.recode_map, evidence.map_path));
-  }
-  const bool from_map = drawn.by_class || drawn.design != SampleDesign::kStratified;
-  if (same_map && from_map && map_gives_same_strata(evidence, options)) {
-    evidence.stratum_areas.clear();
-    return;
-  }
-  drawn.recode_strata.clear();
-  const bool keeps_totals = same_map && !from_map
-                                ? drawn.cover != DrawnDesign::Cover::kStrata
-                                : !evidence.totals.empty() && lies_on_sampled_ground(evidence);
-  if (grid != nullptr && !keeps_totals) {
-    evidence.totals.clear();
-    warn_of_other_ground(options, evidence);
-  }
-  evidence.areas_in_pixels = drawn.in_pixels;
+  const bool same_map = grid != nullptr && map_fingerprint(*grid, evidence) == evidence.drawn->fingerprint;
+  fit_design(grid != nullptr, same_map, options, evidence);
+}
+
+void fit_design_to_maps(const Options& options, Evidence& evidence) {
+  if (evidence.drawn) fit_design(true, false, options, evidence);
 }
 
 Options with_drawn_options(const Evidence& evidence, Options options) {

@@ -163,6 +163,7 @@ class Observer {
     } else {
       outcome.map = classes_.of_map(ground->map).id;
       outcome.reference = classes_.of_reference(subject.reference).id;
+      outcome.ground = static_cast<std::uint32_t>(ground - evidence_.grounds.data());
       outcome.zone = subject.zone != kNoLabel ? subject.zone : ground->zone;
     }
     return outcome;

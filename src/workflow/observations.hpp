@@ -14,6 +14,7 @@ struct Outcome {
   ClassId map = kOutside, reference = kOutside;
   std::int32_t source = 0;  ///< See Cell.
   LabelId zone = kNoLabel;
+  std::uint32_t ground = 0;  ///< In the evidence, unless it is excluded.
   std::optional<Exclusion> excluded;
 
   double units = 0;      ///< Independent ones.

@@ -21,25 +21,33 @@ void require_comparable_crs(const std::string& path, const Crs& crs, const Raste
       map.path(), map.georeferenced ? "CRS" : "georeferencing", path, crs.name(), kCrsOfMap));
 }
 
-std::optional<Outlines> Outlines::area_of_interest(const Options& options) {
-  if (options.aoi.empty()) return std::nullopt;
-  Outlines outlines;
+std::unique_ptr<Records> open_outlines(const std::string& path, std::string_view option,
+                                       const Options& options) {
+  Options reading;
+  reading.encoding = options.encoding;
   try {
-    outlines.features_ = read_features(*open_records(options.aoi, {}, Geometry::kNeeded), {}, {});
+    return open_records(path, reading, Geometry::kNeeded);
   } catch (const Error& error) {
     if (std::string_view(error.what()).find(" --") == std::string_view::npos) throw;
-    throw Error(fmt::format("{} For --aoi there is no such option: save its polygons as a file of their own.",
-                            error.what()));
+    throw Error(fmt::format("{} For {} there is no such option: save its polygons as a file of their own.",
+                            error.what(), option));
   }
-  const Features& features = outlines.features_;
+}
+
+Outlines::Outlines(Features features, std::vector<std::uint16_t> values)
+    : features_(std::move(features)), values_(std::move(values)) {}
+
+std::optional<Outlines> Outlines::area_of_interest(const Options& options) {
+  if (options.aoi.empty()) return std::nullopt;
+  Features features = read_features(*open_outlines(options.aoi, "--aoi", options), {}, {});
   bool any = false;
   for (std::size_t i = 0; i < features.size(); ++i)
     any = any || (!features.excluded[i] && !is_point(features.shapes[i]));
   if (!any)
     throw Error(
         fmt::format("{}: has no polygon. --aoi needs the outline of the area of interest.", options.aoi));
-  outlines.values_.assign(features.size(), 1);
-  return outlines;
+  std::vector<std::uint16_t> values(features.size(), 1);
+  return Outlines(std::move(features), std::move(values));
 }
 
 Overlay Outlines::lay(const ScanPlan& plan, int workers, Warnings& warnings, bool may_miss) const {
@@ -50,7 +58,10 @@ Overlay Outlines::lay(const ScanPlan& plan, int workers, Warnings& warnings, boo
   Shapes shapes = shapes_onto_grid(features_.shapes.clone(), transformation, map.crs, map.grid, workers);
 
   FootprintRules rules{.path = features_.path};
-  for (std::size_t i = 0; i < shapes.size(); ++i) rules.skipped.push_back(is_point(shapes[i]));
+  for (std::size_t i = 0; i < shapes.size(); ++i)
+    rules.skipped.push_back(is_point(shapes[i]) || values_[i] == 0);
+  if (std::ranges::max(values_) > 1)
+    rules.ranks = rules.groups = std::vector<std::uint32_t>(values_.begin(), values_.end());
   const auto footprint =
       std::make_shared<Footprint>(std::move(shapes), map.grid, plan.tiling, std::move(rules), workers);
   if (!may_miss && std::ranges::count(footprint->placements(), Placement::kPolygon) == 0) {

@@ -8,9 +8,16 @@
 
 namespace mapacc {
 
+/// Opens the file that `option` names. The options that choose a layer or a CRS are the reference's alone.
+std::unique_ptr<Records> open_outlines(const std::string& path, std::string_view option,
+                                       const Options& options);
+
 /// Polygons that select ground rather than label it.
 class Outlines {
  public:
+  /// `values` are by feature. Those of 0 are left out, and polygons with different ones conflict.
+  Outlines(Features features, std::vector<std::uint16_t> values);
+
   /// The polygons of --aoi; none without that option.
   static std::optional<Outlines> area_of_interest(const Options& options);
 

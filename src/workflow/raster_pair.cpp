@@ -1,6 +1,6 @@
 #include "workflow/raster_pair.hpp"
 
-#include <array>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -20,8 +20,15 @@ Raster open_reference_raster(const std::string& path, const Options& options, Co
   return raster;
 }
 
-RasterPair::RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss)
-    : map_(map), reference_(std::move(reference)) {
+bool is_finer(const Raster& raster, const Raster& other, const Window& overlap) {
+  // Within 1% they are equally fine, as two grids of one resolution in different projections are.
+  return relative_pixel_area(raster, other.grid, other.crs, overlap) < 0.99;
+}
+
+RasterPair::RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss,
+                       std::span<const Raster* const> others)
+    : map_(map), reference_(std::move(reference)), rasters_{&map_, &reference_} {
+  rasters_.insert(rasters_.end(), others.begin(), others.end());
   const bool crs_of_map = fold(options.reference_crs) == kCrsOfMap;
   if (crs_of_map) reference_.crs = map.crs;
   if (!map.georeferenced || !reference_.georeferenced) {
@@ -57,8 +64,7 @@ RasterPair::RasterPair(const Raster& map, Raster reference, const Options& optio
         "{}: does not overlap the map. {} Check that they show the same place, and the CRS of both.",
         reference_.path(), whereabouts()));
   }
-  // Within 1% they are equally fine, as two grids of one resolution in different projections are.
-  reference_is_finer_ = relative_pixel_area(reference_, map.grid, map.crs, overlap_) < 0.99;
+  reference_is_finer_ = is_finer(reference_, map, overlap_);
 }
 
 std::string RasterPair::whereabouts() const {
@@ -67,14 +73,13 @@ std::string RasterPair::whereabouts() const {
 }
 
 ScanPlan RasterPair::plan_on_map() const {
-  return {map_, std::array{&map_, &reference_}, Reach::kEverywhere};
+  return {map_, rasters_, Reach::kEverywhere};
 }
 
 ScanPlan RasterPair::plan(bool whole_map) const {
-  const std::array both{&map_, &reference_};
   if (reference_is_finer_)
-    return {reference_, both, Reach::kEverywhere, window_under(map_, reference_.grid, reference_.crs)};
-  return {map_, both, Reach::kEverywhere, whole_map ? map_.grid.window() : overlap_};
+    return {reference_, rasters_, Reach::kEverywhere, window_under(map_, reference_.grid, reference_.crs)};
+  return {map_, rasters_, Reach::kEverywhere, whole_map ? map_.grid.window() : overlap_};
 }
 
 }  // namespace mapacc

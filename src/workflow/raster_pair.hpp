@@ -10,12 +10,18 @@ namespace mapacc {
 Raster open_reference_raster(const std::string& path, const Options& options,
                              Content content = Content::kClasses);
 
+/// Whether a raster has smaller pixels than another, in that window of the other.
+bool is_finer(const Raster& raster, const Raster& other, const Window& overlap);
+
 /// A map and a reference raster, which are compared on the finer of their grids.
 class RasterPair {
  public:
   /// Throws where the two cannot be placed on each other, or do not meet unless `may_miss`. The map outlives
-  /// the pair.
-  RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss = false);
+  /// the pair, and so do any `others`, which follow the two in each plan.
+  RasterPair(const Raster& map, Raster reference, const Options& options, bool may_miss,
+             std::span<const Raster* const> others);
+  RasterPair(const RasterPair&) = delete;
+  RasterPair& operator=(const RasterPair&) = delete;
 
   [[nodiscard]] bool reference_is_finer() const { return reference_is_finer_; }
   [[nodiscard]] std::string whereabouts() const;
@@ -29,6 +35,7 @@ class RasterPair {
  private:
   const Raster& map_;
   Raster reference_;
+  std::vector<const Raster*> rasters_;
   Window overlap_;  ///< On the map.
   bool reference_is_finer_ = false;
 };

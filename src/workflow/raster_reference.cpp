@@ -11,11 +11,13 @@
 #include "workflow/class_table.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/design.hpp"
+#include "workflow/map_stack.hpp"
 #include "workflow/outlines.hpp"
 #include "workflow/raster_pair.hpp"
 #include "workflow/reference.hpp"
 #include "workflow/survey_evidence.hpp"
 #include "workflow/tile_overlaps.hpp"
+#include "workflow/zone_outlines.hpp"
 
 namespace mapacc {
 namespace {
@@ -89,20 +91,38 @@ class RasterReference final : public Reference {
   RasterReference(const std::string& path, const Options& options, Content content)
       : options_(options),
         aoi_(Outlines::area_of_interest(options)),
+        zones_(ZoneOutlines::read(options)),
         raster_(open_reference_raster(path, options, content)) {}
 
   Comparison compare_among(const Raster& map, const Neighbours* neighbours,
                            const Execution& execution) override {
-    const RasterPair pair(map, raster_, options_, neighbours != nullptr);
+    Comparison comparison = count(map, neighbours, nullptr, execution);
+    look_for_classes_elsewhere(map, options_, comparison.evidence, execution.threads);
+    if (neighbours == nullptr) settle_raster_comparison(map, options_, comparison);
+    return comparison;
+  }
+
+  Comparison compare_all(MapStack& maps, const Execution& execution) override {
+    Comparison comparison = count(maps.finest(), nullptr, &maps, execution);
+    settle_raster_comparison(maps.finest(), options_, comparison);
+    for (const Raster& map : maps.maps()) warn_of_nodata_class(map, options_, comparison.evidence);
+    return comparison;
+  }
+
+ private:
+  /// Where there is a stack, `map` is its finest.
+  Comparison count(const Raster& map, const Neighbours* neighbours, MapStack* stack,
+                   const Execution& execution) const {
+    const RasterPair pair(map, raster_, options_, neighbours != nullptr,
+                          stack != nullptr ? stack->others() : std::vector<const Raster*>());
     Evidence evidence;
     evidence.reference_path = raster_.path();
-    evidence.reference_legend = raster_.legend;
-    if (raster_.nodata_code) evidence.reference_legend.erase(*raster_.nodata_code);
+    evidence.reference_legend = class_legend(raster_);
     evidence.whereabouts = pair.whereabouts();
     evidence.account.emplace().is_raster = true;
     evidence.unit = UnitKind::kPixels;
     evidence.known_units = false;
-    introduce_map(map, options_, evidence);
+    stack != nullptr ? stack->introduce(evidence) : introduce_map(map, options_, evidence);
 
     const std::optional<Design> design = stated_design(options_);
     // Without a design, the whole map is needed to tell whether the reference is a census.
@@ -114,27 +134,23 @@ class RasterReference final : public Reference {
     const PixelWeights weights = whole_map ? ground_areas(plan.base->grid, plan.base->crs) : PixelWeights();
     const Survey found =
         run(plan, neighbours, weights, evidence, step_of(execution, 0, second_pass ? 0.9 : 1));
-    const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
+    const std::vector<std::uint32_t> grounds = add_map_grounds(found, stack, evidence);
     add_reference_classes(found, grounds, weights, options_, evidence);
     if (second_pass) {
-      ScanPlan own(map, Reach::kEverywhere);
+      ScanPlan own = stack != nullptr ? stack->plan(Reach::kEverywhere) : ScanPlan(map, Reach::kEverywhere);
       const PixelWeights own_weights = ground_areas(map.grid, map.crs);
       const Survey areas = run(own, neighbours, own_weights, evidence, step_of(execution, 0.9, 1));
-      add_totals(areas, add_grounds(areas, 0, evidence), own_weights, evidence);
+      add_totals(areas, add_map_grounds(areas, stack, evidence), own_weights, evidence);
     } else if (whole_map) {
       add_totals(found, grounds, weights, evidence);
     }
 
-    look_for_classes_elsewhere(map, options_, evidence, execution.threads);
     const bool may_be_census = !design || design == Design::kCensus;
     if (may_be_census)
       evidence.labelled_area = share_labelled(pair, neighbours, evidence, execution) * valid_area(evidence);
-    Comparison comparison{std::move(evidence), design};
-    if (neighbours == nullptr) settle_raster_comparison(map, options_, comparison);
-    return comparison;
+    return {std::move(evidence), design};
   }
 
- private:
   double share_labelled(const RasterPair& pair, const Neighbours* neighbours, Evidence& evidence,
                         const Execution& execution) const {
     const double share = labelled_share(evidence);
@@ -146,7 +162,9 @@ class RasterReference final : public Reference {
     double labelled = 0;
     for (std::size_t i = 0; i < found.findings.size(); ++i) {
       const Finding& finding = found.findings[i];
-      if (!finding.in_aoi || !finding.rasters[0].code) continue;
+      const auto has_class = [](const Reading& reading) { return reading.code.has_value(); };
+      const bool on_others = std::all_of(finding.rasters.begin() + 2, finding.rasters.end(), has_class);
+      if (!finding.in_aoi || !finding.rasters[0].code || !on_others) continue;
       const Reading& reference = finding.rasters[1];
       const auto pixels = static_cast<double>(found.totals[i].pixels);
       valid += pixels;
@@ -160,6 +178,7 @@ class RasterReference final : public Reference {
     const bool is_tile = neighbours != nullptr;
     if (is_tile) neighbours->join(plan);
     if (aoi_) plan.aoi = aoi_->lay(plan, worker_count(execution.threads), evidence.warnings, is_tile);
+    if (zones_) zones_->lay(plan, worker_count(execution.threads), evidence, is_tile);
     if (watcher_) watcher_(plan);
     if (surveying_) return surveying_(plan, weights, false, evidence, execution);
     Survey found = survey(plan, weights, false, execution);
@@ -169,6 +188,7 @@ class RasterReference final : public Reference {
 
   Options options_;
   std::optional<Outlines> aoi_;
+  std::optional<ZoneOutlines> zones_;
   Raster raster_;
 };
 

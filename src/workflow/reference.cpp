@@ -27,6 +27,12 @@ Raster open_map(const std::string& path, const Options& options, Content content
   return map;
 }
 
+Legend class_legend(const Raster& raster) {
+  Legend classes = raster.legend;
+  if (raster.nodata_code && raster.derived_classes.empty()) classes.erase(*raster.nodata_code);
+  return classes;
+}
+
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence) {
   evidence.map_path = map.path();
   evidence.map_legend = map.legend;
@@ -36,10 +42,8 @@ void introduce_map(const Raster& map, const Options& options, Evidence& evidence
     if (map.legend.empty()) evidence.map_legend = evidence.reference_legend;
   }
   evidence.areas_in_pixels = !map.crs.known();
-  // A name for nodata, such as "Unclassified", is no class for the other legend to agree with.
-  Legend classes = map.legend;
-  if (map.nodata_code && map.derived_classes.empty()) classes.erase(*map.nodata_code);
-  const ClassScheme scheme(with_drawn_options(evidence, options), classes, evidence.reference_legend, true);
+  const ClassScheme scheme(with_drawn_options(evidence, options), class_legend(map),
+                           evidence.reference_legend, true);
   scheme.require_legends_agree(map.path(), evidence.reference_path, evidence.warnings);
 }
 

@@ -11,6 +11,8 @@
 
 namespace mapacc {
 
+class MapStack;
+
 /// Evidence, with the design that the options or the reference itself state.
 struct Comparison {
   Evidence evidence;
@@ -36,6 +38,8 @@ class Reference {
   /// can tell is left for a Pool to settle.
   virtual Comparison compare_among(const Raster& map, const Neighbours* neighbours,
                                    const Execution& execution) = 0;
+  /// The same for several maps at once, on the ground that they share.
+  virtual Comparison compare_all(MapStack& maps, const Execution& execution) = 0;
   /// Whether its units have strata that do not depend on the map.
   [[nodiscard]] virtual bool has_strata() const { return false; }
   /// Holds for all comparisons from now on.
@@ -67,6 +71,9 @@ void end_raster_class(std::optional<Code> code, Evidence& evidence);
 
 /// Opens a map by --band and --map-nodata, with --legend laid over its own.
 Raster open_map(const std::string& path, const Options& options, Content content = Content::kClasses);
+
+/// Without a name for nodata, such as "Unclassified", which is no class for another legend to agree with.
+Legend class_legend(const Raster& raster);
 
 /// Notes the map's path, legend and unit of area, and checks that the legends agree.
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence);

@@ -11,8 +11,18 @@
 #include "workflow/class_names.hpp"
 #include "workflow/drawn_sample.hpp"
 #include "workflow/outlines.hpp"
+#include "workflow/zone_names.hpp"
 
 namespace mapacc {
+namespace {
+
+Labels zone_labels(const TextColumn& column, const std::string& path, const Options& options) {
+  if (!ZoneNames(column.labels, path).names.empty()) return column.labels;
+  throw Error(
+      fmt::format("{}: field {} is empty throughout, so it names no zone. Check --by.", path, options.by));
+}
+
+}  // namespace
 
 std::vector<LabelId> intern_classes(const Labels& texts, const std::string& field, const std::string& nodata,
                                     Labels& labels) {
@@ -51,6 +61,9 @@ LabelledFeatures read_labelled_features(Records& records, FeatureFields more, co
   evidence.account.emplace().field = records.fields().GetFieldDefn(field)->GetNameRef();
   const std::size_t class_column = more.texts.size();
   more.texts.push_back(field);
+  const std::size_t zone_column = more.texts.size();
+  const bool has_zones = !options.by.empty();
+  if (has_zones) more.texts.push_back(records.choose_field(options.by, "--by", {}, evidence.warnings));
   const bool has_strata = !options.stratum_field.empty() && !sample;
   if (has_strata) {
     more.texts.push_back(
@@ -64,11 +77,13 @@ LabelledFeatures read_labelled_features(Records& records, FeatureFields more, co
   const std::vector<LabelId> labels = intern_classes(classes.labels, evidence.account->field,
                                                      options.reference_nodata, evidence.reference_labels);
   if (has_strata) evidence.stratum_labels = features.texts.back().labels;
+  if (has_zones) evidence.zone_labels = zone_labels(features.texts[zone_column], features.path, options);
   evidence.subjects.resize(features.size());
   for (std::size_t i = 0; i < features.size(); ++i) {
     Subject& subject = evidence.subjects[i];
     if (classes.values[i] != kNoLabel) subject.reference = labels[classes.values[i]];
     if (has_strata) subject.stratum = features.texts.back().values[i];
+    if (has_zones) subject.zone = features.texts[zone_column].values[i];
     if (!features.excluded[i] && subject.reference == kNoLabel) features.excluded[i] = Exclusion::kUnlabelled;
     subject.excluded = features.excluded[i];
     if (more.geometry && !is_point(features.shapes[i])) subject.kind = Subject::Kind::kPolygon;
@@ -131,9 +146,7 @@ std::shared_ptr<const Footprint> ReferenceShapes::lay(const ScanPlan& plan, Foot
     recent_.push_back(std::move(fresh));
     laid = recent_.end() - 1;
   }
-  for (const Warning& warning : laid->warnings) {
-    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
-  }
+  for (const Warning& warning : laid->warnings) add_once(warnings, warning);
   std::shared_ptr<const Footprint> footprint = laid->footprint;
   if (last) recent_.clear();
   return footprint;

@@ -135,8 +135,9 @@ Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
   }
   // In an order of their own, so that the order of the features cannot change a sum's last digit.
   for (Stratum& stratum : sample.strata) {
-    std::ranges::sort(stratum.units, {},
-                      [](const Cell& c) { return std::tuple(c.map, c.reference, c.source, c.count); });
+    std::ranges::sort(stratum.units, {}, [](const Cell& c) {
+      return std::tuple(c.map, c.reference, c.source, c.mark, c.count);
+    });
     for (const Cell& cell : stratum.units) stratum.size += by_area ? cell.count : 0;
   }
   add_clusters(cells, sample);

@@ -21,6 +21,8 @@ class SampleBuilder {
 
   /// The position of an outcome's stratum in the sample, or -1 where it counts in none.
   [[nodiscard]] std::int32_t place_of(std::size_t outcome) const { return places_[outcome]; }
+  /// The strata of the sample, in order.
+  [[nodiscard]] const std::vector<StratumId>& strata() const { return kept_; }
 
  private:
   void require_sizes(const std::vector<double>& used) const;
@@ -34,7 +36,7 @@ class SampleBuilder {
   const Observations& observations_;
   std::optional<Design> design_;
   PriorsFrom priors_;
-  std::vector<StratumId> kept_;       ///< The strata of the sample, in order.
+  std::vector<StratumId> kept_;
   std::vector<std::int32_t> places_;  ///< By outcome: its position in `kept_`, or -1.
 };
 

@@ -12,12 +12,20 @@
 namespace mapacc {
 namespace {
 
+void require_few_combinations(std::size_t combinations) {
+  if (combinations <= kMaxCombinations) return;
+  throw Error(fmt::format(
+      "the maps show more than {} combinations of classes, which is the limit. Compare fewer at a time.",
+      kMaxCombinations));
+}
+
 /// One worker's counts, by its own numbering of combinations.
 class Surveyor {
  public:
   explicit Surveyor(const ScanPlan& plan)
-      : reader_(plan), counter_(plan.plane_bytes(), [this](std::span<const std::uint64_t> values) {
+      : reader_(plan), counter_(plan.plane_bytes(), [this, &plan](std::span<const std::uint64_t> values) {
           findings.push_back(reader_.read(values));
+          if (plan.rasters.size() > 2) require_few_combinations(findings.size());
         }) {}
 
   void count(const Patch& patch, const PixelWeights& total_weights, const PixelWeights& tally_weights) {

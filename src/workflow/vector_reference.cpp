@@ -14,8 +14,10 @@
 #include "workflow/outlines.hpp"
 #include "workflow/reference.hpp"
 #include "workflow/reference_layer.hpp"
+#include "workflow/stack_lookup.hpp"
 #include "workflow/survey_evidence.hpp"
 #include "workflow/tile_overlaps.hpp"
+#include "workflow/zone_outlines.hpp"
 
 namespace mapacc {
 namespace {
@@ -81,12 +83,21 @@ void warn_of_partial_strata(const std::string& path, Evidence& evidence) {
                    path, 100 * covered / mapped)});
 }
 
+void settle_features(std::span<const Raster> maps, const Options& options, Comparison& comparison) {
+  auto& [evidence, design] = comparison;
+  if (!options.background.empty()) add_background(evidence);
+  if (design == Design::kCensus && options.background.empty()) warn_of_partial_census(evidence);
+  if (!options.strata.empty()) warn_of_partial_strata(options.strata, evidence);
+  for (const Raster& map : maps) warn_of_nodata_class(map, options, evidence);
+}
+
 class VectorReference final : public Reference {
  public:
   VectorReference(LabelledFeatures read, const Options& options, std::size_t maps)
       : options_(options),
         design_(known_design(read.evidence, options)),
         aoi_(Outlines::area_of_interest(options)),
+        zones_(ZoneOutlines::read(options)),
         base_(std::move(read.evidence)),
         shapes_(std::move(read.features), options, maps + (options.strata.empty() ? 0 : 1)) {
     check_geometry();
@@ -102,7 +113,7 @@ class VectorReference final : public Reference {
     // A plot has a stratum even where none of their pixels lies wholly inside it.
     FootprintRules rules{options_.pixels == PixelRule::kInside ? PixelRule::kCentre : options_.pixels, true};
     for (const Subject& subject : base_.subjects) rules.skipped.push_back(subject.excluded.has_value());
-    count(strata, Reach::kEverywhere, std::move(rules), found, execution);
+    count(ScanPlan(strata, Reach::kEverywhere), std::move(rules), found, execution);
     if (found.counts.empty() && fold(options_.reference_crs) != kCrsOfMap) {
       throw Error(fmt::format("{}: no labelled feature of {} lies on these strata. {}", strata.path(),
                               base_.reference_path, shapes_.whereabouts(strata, false)));
@@ -128,18 +139,13 @@ class VectorReference final : public Reference {
 
   Comparison compare_among(const Raster& map, const Neighbours* neighbours,
                            const Execution& execution) override {
-    if (strata_crs_ && fold(options_.reference_crs) == kCrsOfMap && !strata_crs_->same_as(map.crs)) {
-      throw Error(
-          fmt::format("{}: is not in the CRS of {}. Name the reference's CRS in place of --reference-crs {}.",
-                      options_.strata, map.path(), kCrsOfMap));
-    }
+    check_strata_crs(map);
     Evidence evidence = base_;
     introduce_map(map, options_, evidence);
-    // Without its outline, the map's totals say nothing of the area that a sample was drawn in.
-    const bool lacks_aoi = base_.drawn && base_.drawn->cover == DrawnDesign::Cover::kAoi && !aoi_;
-    const Reach reach =
-        needs_mapped_areas(options_, design_) && !lacks_aoi ? Reach::kEverywhere : Reach::kReference;
-    count(map, reach, footprint_rules(evidence, options_, design_), evidence, execution, neighbours);
+    FootprintRules rules = footprint_rules(evidence, options_, design_);
+    ScanPlan plan(map, needed_reach());
+    if (zones_) zones_->lay(plan, worker_count(execution.threads), evidence, neighbours != nullptr);
+    count(std::move(plan), std::move(rules), evidence, execution, nullptr, neighbours);
     evidence.whereabouts = shapes_.whereabouts(map, !evidence.counts.empty());
     look_for_classes_elsewhere(map, options_, evidence, execution.threads);
     Comparison comparison{std::move(evidence), design_};
@@ -147,9 +153,63 @@ class VectorReference final : public Reference {
     return comparison;
   }
 
+  Comparison compare_all(MapStack& maps, const Execution& execution) override {
+    for (const Raster& map : maps.maps()) check_strata_crs(map);
+    Evidence evidence = base_;
+    maps.introduce(evidence);
+    // Points and plots are looked up on each map's own grid. Pixels need one grid, and so do areas.
+    const bool plots = polygon_unit(options_, design_) == Unit::kFeature;
+    std::vector<bool> looked_up;
+    FootprintRules by_unit = footprint_rules(evidence, options_, design_);
+    FootprintRules by_pixel = by_unit;
+    for (const Subject& subject : evidence.subjects) {
+      const std::size_t i = looked_up.size();
+      looked_up.push_back(design_ != Design::kCensus && (plots || subject.kind == Subject::Kind::kPoint));
+      (looked_up[i] ? by_pixel : by_unit).skipped[i] = true;
+    }
+    const auto takes_any = [](const FootprintRules& rules) {
+      return std::find(rules.skipped.begin(), rules.skipped.end(), false) != rules.skipped.end();
+    };
+    const std::size_t lookups = takes_any(by_unit) ? maps.maps().size() : 0;
+    const auto step = [&](std::size_t i) {
+      const auto steps = static_cast<double>(lookups + 1);
+      return step_of(execution, static_cast<double>(i) / steps, static_cast<double>(i + 1) / steps);
+    };
+
+    const Evidence uncounted = evidence;
+    StackLookup lookup(std::move(looked_up));
+    for (std::size_t map = 0; map < lookups; ++map) {
+      Evidence own = uncounted;
+      count(ScanPlan(maps.maps()[map], Reach::kReference), by_unit, own, step(map));
+      lookup.add(own, options_, evidence);
+    }
+    if (lookups == 0 || takes_any(by_pixel) || needed_reach() == Reach::kEverywhere)
+      count(maps.plan(needed_reach()), std::move(by_pixel), evidence, step(lookups), &maps);
+    if (lookups > 0) lookup.apply(maps, evidence);
+    fit_design_to_maps(options_, evidence);
+    evidence.whereabouts = shapes_.whereabouts(maps.maps().front(), !evidence.counts.empty());
+    Comparison comparison{std::move(evidence), design_};
+    settle_features(maps.maps(), options_, comparison);
+    return comparison;
+  }
+
   [[nodiscard]] bool has_strata() const override { return base_.stratum_labels.size() > 0; }
 
  private:
+  [[nodiscard]] Reach needed_reach() const {
+    // Without its outline, the map's totals say nothing of the area that a sample was drawn in.
+    const bool lacks_aoi = base_.drawn && base_.drawn->cover == DrawnDesign::Cover::kAoi && !aoi_;
+    return needs_mapped_areas(options_, design_) && !lacks_aoi ? Reach::kEverywhere : Reach::kReference;
+  }
+
+  void check_strata_crs(const Raster& map) const {
+    if (strata_crs_ && fold(options_.reference_crs) == kCrsOfMap && !strata_crs_->same_as(map.crs)) {
+      throw Error(
+          fmt::format("{}: is not in the CRS of {}. Name the reference's CRS in place of --reference-crs {}.",
+                      options_.strata, map.path(), kCrsOfMap));
+    }
+  }
+
   void check_geometry() const {
     const auto has = [&](Subject::Kind kind) {
       return std::ranges::any_of(base_.subjects,
@@ -168,10 +228,11 @@ class VectorReference final : public Reference {
     }
   }
 
-  void count(const Raster& raster, Reach reach, FootprintRules rules, Evidence& evidence,
-             const Execution& execution, const Neighbours* neighbours = nullptr) {
+  void count(ScanPlan plan, FootprintRules rules, Evidence& evidence, const Execution& execution,
+             MapStack* stack = nullptr, const Neighbours* neighbours = nullptr) {
     const int workers = worker_count(execution.threads);
-    ScanPlan plan(raster, reach);
+    const Raster& raster = *plan.base;
+    const Reach reach = plan.reach;
     if (neighbours != nullptr) neighbours->join(plan);
     if (aoi_) plan.aoi = aoi_->lay(plan, workers, evidence.warnings, neighbours != nullptr);
     plan.reference = shapes_.lay(plan, std::move(rules), workers, evidence.warnings);
@@ -184,7 +245,7 @@ class VectorReference final : public Reference {
                                                   : surveying_(plan, weights, census, evidence, execution);
     plan.reference.reset();
     if (neighbours != nullptr) neighbours->cede_ground(found, evidence.subjects);
-    const std::vector<std::uint32_t> grounds = add_grounds(found, 0, evidence);
+    const std::vector<std::uint32_t> grounds = add_map_grounds(found, stack, evidence);
     if (reach == Reach::kEverywhere) add_totals(found, grounds, weights, evidence);
     set_counts(std::move(found), grounds, census ? &weights : nullptr, evidence);
   }
@@ -192,6 +253,7 @@ class VectorReference final : public Reference {
   Options options_;
   std::optional<Design> design_;
   std::optional<Outlines> aoi_;
+  std::optional<ZoneOutlines> zones_;
   std::optional<Crs> strata_crs_;  ///< Where they come from a raster.
   Evidence base_;
   ReferenceShapes shapes_;
@@ -200,12 +262,8 @@ class VectorReference final : public Reference {
 }  // namespace
 
 void settle_vector_comparison(const Raster& map, const Options& options, Comparison& comparison) {
-  auto& [evidence, design] = comparison;
-  fit_design_to_map(&map.grid, options, evidence);
-  if (!options.background.empty()) add_background(evidence);
-  if (design == Design::kCensus && options.background.empty()) warn_of_partial_census(evidence);
-  if (!options.strata.empty()) warn_of_partial_strata(options.strata, evidence);
-  warn_of_nodata_class(map, options, evidence);
+  fit_design_to_map(&map.grid, options, comparison.evidence);
+  settle_features({&map, 1}, options, comparison);
 }
 
 std::unique_ptr<Reference> read_vector_reference(const std::string& path, const Options& options,

@@ -5,7 +5,7 @@ import re
 import pytest
 from support import ROOT, run
 
-COMMANDS = ["assess", "matrix", "labels", "areas", "sample", "batch", "merge"]
+COMMANDS = ["assess", "matrix", "labels", "areas", "sample", "batch", "merge", "compare"]
 
 
 def test_version():

@@ -21,6 +21,19 @@ std::vector<Cell> true_cells(const TrueMap& map, bool split_class) {
   return cells;
 }
 
+/// Splits each cell by the rival's class. It spoils a pixel by taking it for the next class.
+std::vector<Cell> with_rival(std::span<const Cell> cells, const Rival& rival, ClassIndex classes) {
+  std::vector<Cell> joint;
+  for (const Cell& cell : cells) {
+    const bool right = cell.map == cell.reference;
+    const double changed = right ? rival.spoils : rival.mends;
+    joint.push_back({cell.map, cell.reference, cell.count * (1 - changed), 0, cell.map});
+    joint.push_back({cell.map, cell.reference, cell.count * changed, 0,
+                     right ? (cell.map + 1) % classes : cell.reference});
+  }
+  return joint;
+}
+
 /// The part of a cell's ground that lies in stratum h.
 double share_in_stratum(const Cell& cell, ClassIndex h, Strata strata, ClassIndex classes) {
   if (strata == Strata::kNone) return 1;
@@ -38,8 +51,7 @@ void scatter(std::span<const Cell> cells, int count, std::mt19937_64& random, st
   for (std::size_t c = 0; count > 0; ++c) {
     const double chance = std::clamp(cells[c].count / left, 0.0, 1.0);
     const int here = c + 1 == cells.size() ? count : std::binomial_distribution<int>(count, chance)(random);
-    if (here > 0)
-      drawn.push_back({cells[c].map, cells[c].reference, static_cast<double>(here), cells[c].source});
+    if (here > 0) drawn.emplace_back(cells[c]).count = here;
     left -= cells[c].count;
     count -= here;
   }
@@ -59,9 +71,11 @@ std::vector<Cell> draw_polygon(std::span<const Cell> cells, std::mt19937_64& ran
 
 }  // namespace
 
-Ground::Ground(const TrueMap& map, const Plan& plan) : polygons_(plan.polygons), truth_(map.shares.size()) {
+Ground::Ground(const TrueMap& map, const Plan& plan)
+    : polygons_(plan.polygons), truth_(map.shares.size()), rival_truth_(truth_) {
   const auto classes = static_cast<ClassIndex>(map.shares.size());
-  const std::vector<Cell> cells = true_cells(map, plan.split_class);
+  std::vector<Cell> cells = true_cells(map, plan.split_class);
+  if (plan.rival) cells = with_rival(cells, *plan.rival, classes);
   const bool by_reference = plan.strata == Strata::kGivenPriors || plan.strata == Strata::kEstimatedPriors;
   design_ = {.design = by_reference ? Design::kPriors : Design::kStratified,
              .classes = std::vector<std::string>(classes),
@@ -77,11 +91,12 @@ Ground::Ground(const TrueMap& map, const Plan& plan) : polygons_(plan.polygons),
       const double share = cell.count * share_in_stratum(cell, h, plan.strata, classes);
       if (share == 0) continue;
       // A domain that favours some classes, and errors, has figures of its own.
-      const double inside =
-          plan.domain ? (cell.reference % 2 == 0 ? 0.4 : 0.6) + (cell.map == cell.reference ? 0 : 0.2) : 1;
-      own.push_back({cell.map, cell.reference, share * inside, cell.source});
+      const double favour = (cell.reference % 2 == 0 ? 0.4 : 0.6) + (cell.map == cell.reference ? 0 : 0.2);
+      const double inside = plan.domain ? plan.domain_scale * favour : 1;
+      own.push_back({cell.map, cell.reference, share * inside, cell.source, cell.mark});
       if (plan.domain) own.push_back({kOutside, kOutside, share * (1 - inside), cell.source});
       truth_(cell.map, cell.reference) += share * inside;
+      if (plan.rival) rival_truth_(cell.mark, cell.reference) += share * inside;
       stratum.size += share;
     }
     std::ranges::stable_sort(own, {}, &Cell::reference);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -20,6 +21,12 @@ struct TrueMap {
 
 enum class Strata { kNone, kMap, kOther, kGivenPriors, kEstimatedPriors };
 
+/// A second map, by the share of the first one's errors that it mends and of its right pixels that it spoils.
+struct Rival {
+  std::string name;
+  double mends = 0, spoils = 0;
+};
+
 struct Plan {
   std::string name;
   Strata strata = Strata::kNone;
@@ -27,6 +34,8 @@ struct Plan {
   bool domain = false;       ///< About half of the ground is outside the population.
   bool split_class = false;  ///< The map has two classes for the first of the reference.
   double confidence = 0.95;
+  double domain_scale = 1;     ///< Shrinks the domain.
+  std::optional<Rival> rival;  ///< Samples are then paired.
 };
 
 class Ground {
@@ -35,12 +44,13 @@ class Ground {
 
   /// The population's error matrix, in shares of all ground.
   [[nodiscard]] const ErrorMatrix& truth() const { return truth_; }
+  [[nodiscard]] const ErrorMatrix& rival_truth() const { return rival_truth_; }
   /// Draws `per_class` points or polygons for each class, shared equally among the strata.
   Sample draw(int per_class, std::mt19937_64& random) const;
 
  private:
   bool polygons_;
-  ErrorMatrix truth_;
+  ErrorMatrix truth_, rival_truth_;
   Sample design_;                         ///< Without units.
   std::vector<std::vector<Cell>> cells_;  ///< By stratum; their counts are shares of all ground.
 };

@@ -11,6 +11,7 @@
 #include <tbb/parallel_for.h>
 
 #include "ground.hpp"
+#include "mapacc/stats/compare.hpp"
 #include "mapacc/stats/estimate.hpp"
 #include "stats/intervals.hpp"
 
@@ -63,6 +64,31 @@ std::vector<Plan> plans() {
   return all;
 }
 
+std::vector<Plan> small_zone_plans() {
+  std::vector<Plan> small;
+  for (Plan plan : plans()) {
+    plan.domain_scale = 0.2;
+    if (plan.domain) small.push_back(plan);
+  }
+  return small;
+}
+
+std::vector<Plan> paired_plans() {
+  const std::vector<Rival> rivals{
+      {"alike", 0.05, 0.002}, {"a little worse", 0, 0.03}, {"better", 0.5, 0}, {"unlike", 0.7, 0.15}};
+  std::vector<Plan> paired;
+  for (Plan plan : plans()) {
+    // A comparison has neither estimated priors nor strata that depend on the map.
+    if (plan.strata == Strata::kEstimatedPriors || plan.strata == Strata::kMap) continue;
+    if (plan.confidence != Plan{}.confidence) continue;
+    for (const Rival& rival : rivals) {
+      plan.rival = rival;
+      paired.push_back(plan);
+    }
+  }
+  return paired;
+}
+
 /// The record of one figure of one class.
 struct Record {
   Measure measure;
@@ -99,6 +125,21 @@ std::vector<Record> blank_records(const ErrorMatrix& p) {
   return records;
 }
 
+/// The same for the first map's figures minus its rival's.
+std::vector<Record> blank_difference_records(const Ground& ground) {
+  std::vector<Record> records = blank_records(ground.truth());
+  const std::vector<Record> rival = blank_records(ground.rival_truth());
+  for (std::size_t i = 0; i < records.size(); ++i) records[i].truth -= rival[i].truth;
+  return records;
+}
+
+Figure figure_of(const Differences& differences, const Record& record) {
+  const ClassDifference& c = differences.per_class[record.of_class];
+  if (record.measure == kUsers) return c.users_accuracy;
+  if (record.measure == kProducers) return c.producers_accuracy;
+  return record.measure == kOverall ? differences.overall_accuracy : Figure{};
+}
+
 Figure figure_of(const MapAccuracy& map, const Record& record) {
   const ClassAccuracy& c = map.per_class[record.of_class];
   const Figure area = map.area.empty() ? Figure{} : map.area[record.of_class];
@@ -112,13 +153,18 @@ std::vector<Record> simulate(const TrueMap& map, const Plan& plan, int trials, s
   std::mt19937_64 random(seed);
   std::vector<Record> all;
   for (const int per_class : plan.polygons ? std::array{10, 30} : std::array{25, 100}) {
-    std::vector<Record> records = blank_records(ground.truth());
+    std::vector<Record> records =
+        plan.rival ? blank_difference_records(ground) : blank_records(ground.truth());
+    const auto add = [&](const auto& estimate) {
+      for (Record& record : records) record.add(figure_of(estimate, record), z);
+    };
     for (int trial = 0; trial < trials; ++trial) {
       Warnings warnings;
+      const Sample sample = ground.draw(per_class, random);
+      const FigureOptions options{.confidence = plan.confidence};
       try {
-        const MapAccuracy estimate =
-            estimate_map_accuracy(ground.draw(per_class, random), {.confidence = plan.confidence}, warnings);
-        for (Record& record : records) record.add(figure_of(estimate, record), z);
+        plan.rival ? add(estimate_differences(sample, options))
+                   : add(estimate_map_accuracy(sample, options, warnings));
       } catch (const Error&) {
         continue;  // A refusal to estimate priors makes no claim.
       }
@@ -173,14 +219,15 @@ int count_failures(const Row& scenario, double confidence, double slack) {
   return failures;
 }
 
-int study(int trials, double slack) {
+/// `subject` follows the first words of each heading.
+int study(std::string_view subject, const std::vector<Plan>& designs, int trials, double slack) {
   const std::vector<TrueMap> maps = true_maps();
-  const std::vector<Plan> designs = plans();
   std::vector<Row> scenarios(designs.size() * maps.size());
   tbb::parallel_for(std::size_t{0}, scenarios.size(), [&](std::size_t s) {
     const Plan& plan = designs[s / maps.size()];
     const TrueMap& map = maps[s % maps.size()];
-    scenarios[s] = {plan.name + ": " + map.name, simulate(map, plan, trials, s)};
+    scenarios[s] = {plan.name + ": " + map.name + (plan.rival ? ", " + plan.rival->name : ""),
+                    simulate(map, plan, trials, s)};
   });
 
   std::vector<Row> by_design, by_map(maps.size());
@@ -188,7 +235,7 @@ int study(int trials, double slack) {
   for (std::size_t s = 0; s < scenarios.size(); ++s) {
     const Plan& plan = designs[s / maps.size()];
     const std::size_t m = s % maps.size();
-    if (m == 0) by_design.push_back({plan.name});
+    if (by_design.empty() || by_design.back().name != plan.name) by_design.push_back({plan.name});
     by_map[m].name = maps[m].name;
     std::ranges::copy(scenarios[s].records, std::back_inserter(by_design.back().records));
     if (plan.confidence == Plan{}.confidence) {
@@ -196,21 +243,34 @@ int study(int trials, double slack) {
     }
     failures += count_failures(scenarios[s], plan.confidence, slack);
   }
-  print_table("Worst coverage by design", by_design, false);
-  print_table("Worst coverage by map, at 95%", by_map, false);
-  print_table("Mean width by design", by_design, true);
-  print_table("Mean width by map, at 95%", by_map, true);
-  return failures == 0 ? 0 : 1;
+  print_table(fmt::format("Worst coverage{} by design", subject), by_design, false);
+  if (subject.empty()) print_table("Worst coverage by map, at 95%", by_map, false);
+  print_table(fmt::format("Mean width{} by design", subject), by_design, true);
+  if (subject.empty()) print_table("Mean width by map, at 95%", by_map, true);
+  return failures;
 }
 
 }  // namespace
 }  // namespace mapacc::coverage
 
 int main(int argc, char** argv) {
-  const bool quick = argc == 2 && std::string_view(argv[1]) == "--quick";
-  if (argc > 1 && !quick) {
-    fmt::print(stderr, "usage: coverage_study [--quick]\n");
-    return 2;
+  using namespace mapacc::coverage;
+  std::vector<std::string_view> parts(argv + 1, argv + argc);
+  const bool quick = std::erase(parts, "--quick") > 0;
+  if (parts.empty()) parts = {"figures", "differences"};
+  const double slack = quick ? 4 : 0;
+  int failures = 0;
+  for (const std::string_view part : parts) {
+    if (part == "figures") {
+      failures += study("", plans(), quick ? 100 : 10'000, slack);
+    } else if (part == "zones") {
+      failures += study(" in a small zone", small_zone_plans(), quick ? 50 : 4000, slack);
+    } else if (part == "differences") {
+      failures += study(" of differences", paired_plans(), quick ? 20 : 2000, slack);
+    } else {
+      fmt::print(stderr, "usage: coverage_study [--quick] [figures] [zones] [differences]\n");
+      return 2;
+    }
   }
-  return quick ? mapacc::coverage::study(100, 4) : mapacc::coverage::study(10'000, 0);
+  return failures == 0 ? 0 : 1;
 }

@@ -64,6 +64,14 @@ struct GateVerdict {
   std::string reason;  ///< Why the value is undefined, where it is.
 };
 
+/// The same figures for one part of the ground, with the classes of the whole. They are undefined where it
+/// has no usable unit.
+struct ZoneAssessment {
+  std::string name;
+  Accuracy sample;
+  std::optional<MapAccuracy> map;
+};
+
 /// How accurate a map is: what was counted, and what follows for the whole map.
 struct Assessment {
   std::vector<ClassInfo> classes;
@@ -71,6 +79,8 @@ struct Assessment {
   UnitKind unit = UnitKind::kPoints;
   Accuracy sample;
   std::optional<MapAccuracy> map;  ///< None without a design.
+  std::vector<ZoneAssessment> zones;
+  double unzoned = 0;  ///< Where there are zones: how much of the sample's matrix lies in none.
   FigureOptions figure_options;
   std::vector<GateVerdict> gates;
   Warnings warnings;
@@ -82,10 +92,17 @@ struct ClassArea {
   double area = 0;
 };
 
+struct ZoneAreas {
+  std::string name;
+  std::vector<ClassArea> per_class;
+};
+
 /// How much of each class a map shows.
 struct MappedAreas {
   std::vector<ClassInfo> classes;
   std::vector<ClassArea> per_class;
+  std::vector<ZoneAreas> zones;
+  ClassArea unzoned;  ///< Where there are zones: the ground of all classes that lies in none.
   std::string area_unit;
   bool on_ellipsoid = false;  ///< Pixels were weighted by their ground area, as their nominal one is off.
   Warnings warnings;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -32,5 +33,9 @@ struct Warning {
 };
 
 using Warnings = std::vector<Warning>;
+
+inline void add_once(Warnings& warnings, const Warning& warning) {
+  if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+}
 
 }  // namespace mapacc

@@ -48,6 +48,10 @@ struct Options {
   std::string strata, stratum_field;
   std::string strata_sizes, recode_strata;  ///< PAIRS
 
+  // Zones
+  std::string by;                 ///< A field of the reference.
+  std::string zones, zone_field;  ///< Polygons, and the field that names them.
+
   // Figures
   FigureOptions figures;
   std::optional<Axis> rows;  ///< What the rows of a matrix file are, where the file does not say.

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace mapacc {
@@ -25,6 +27,8 @@ struct Cell {
   double count = 0;
   /// The position in Sample::source_areas of the map's class before recoding; for estimated priors only.
   std::int32_t source = 0;
+  /// What else tells units apart: their zone, or their class on the second map of a comparison.
+  std::int32_t mark = kOutside;
 };
 
 /// Units of several pixels each, which err together. The same pair of classes may appear twice in a cluster.
@@ -48,6 +52,15 @@ class Clusters {
   std::vector<std::size_t> ends_;
 };
 
+/// Clusters that lie wholly outside the population, by the sums that variances need. A small zone of a large
+/// sample then costs no more than its own units.
+struct OutsideClusters {
+  double count = 0;
+  std::map<std::int32_t, double> pixels;  ///< By Cell::source.
+  /// By two sources: the sum, over the clusters, of their pixels of the one times those of the other.
+  std::map<std::pair<std::int32_t, std::int32_t>, double> products;
+};
+
 /// A part of the ground that was sampled at one rate.
 struct Stratum {
   std::string name;
@@ -60,6 +73,7 @@ struct Stratum {
   std::vector<Cell> units;
   /// Polygons counted by pixel. Where a stratum has both, each of `units` is a cluster of one pixel.
   Clusters clusters;
+  OutsideClusters outside_clusters;
 };
 
 /// The area of one of the map's own classes, before recoding and with ignored classes still in.

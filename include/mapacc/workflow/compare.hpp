@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "mapacc/model/comparison.hpp"
+#include "mapacc/model/options.hpp"
+
+namespace mapacc {
+
+/// Compares each map with each other one, on the units of the reference that all of them cover.
+MapComparison compare_maps(std::span<const std::string> maps, const std::string& reference,
+                           const Options& options = {}, const Execution& execution = {});
+
+/// Compares the kappas of error matrices that come from independent samples.
+MapComparison compare_matrices(std::span<const std::string> files, const Options& options = {});
+
+}  // namespace mapacc

@@ -1,0 +1,62 @@
+#include "stats/domains.hpp"
+
+#include <cmath>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "stats/samples.hpp"
+
+namespace mapacc::test {
+namespace {
+
+constexpr int kTestZones = 4;
+
+/// Points and polygons, whose cells are marked with a zone or with none. Only `zone` is in the population,
+/// where there is one.
+Sample zoned_sample(unsigned seed, bool estimated_priors, std::optional<int> zone) {
+  std::mt19937 random(seed);
+  const auto below = [&](unsigned n) { return static_cast<int>(random() % n); };
+  Sample sample = empty_sample(estimated_priors ? Design::kPriors : Design::kStratified, 3, {5, 3, 1});
+  if (estimated_priors) sample.source_areas = {{"A", 40}, {"B", 35}, {"C", 25}};
+  for (ClassIndex h = 0; h < 3; ++h) {
+    if (estimated_priors) sample.strata[h].reference_class = h;
+    const auto draw = [&](int usual_zone) {
+      const ClassIndex map = below(4) == 0 ? below(3) : h;
+      Cell cell{map, h, 1.0 + below(9), map, below(5) == 0 ? below(kTestZones + 1) - 1 : usual_zone};
+      if (zone && cell.mark != zone) cell.map = cell.reference = kOutside;
+      return cell;
+    };
+    for (int unit = 0; unit < 20; ++unit) {
+      const int usual_zone = unit % kTestZones;
+      if (unit < 3 * h) sample.strata[h].units.push_back(draw(usual_zone));
+      sample.strata[h].clusters.add(std::vector{draw(usual_zone), draw(usual_zone), draw(usual_zone)});
+    }
+  }
+  return sample;
+}
+
+TEST(Domains, GiveTheEstimatesOfTheWholeSampleWithAllOtherGroundOutside) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    const bool estimated_priors = seed % 2 == 1;
+    const Sample whole = zoned_sample(seed, estimated_priors, std::nullopt);
+    const Domains domains(whole, kTestZones, [](const Cell& cell) {
+      return Domains::Membership{cell.mark, kOutside, cell.mark};
+    });
+    for (int zone = 0; zone < kTestZones; ++zone) {
+      const Sample own = domains.sample(zone);
+      EXPECT_LT(own.strata[0].clusters.size(), whole.strata[0].clusters.size());
+      const std::vector<Figure> ours = all_figures(estimate(own));
+      const std::vector<Figure> plain = all_figures(estimate(zoned_sample(seed, estimated_priors, zone)));
+      for (std::size_t i = 0; i < plain.size(); ++i) {
+        for (const auto part : {&Figure::value, &Figure::se, &Figure::low, &Figure::high}) {
+          if (std::isnan(ours[i].*part) && std::isnan(plain[i].*part)) continue;
+          EXPECT_NEAR(ours[i].*part, plain[i].*part, 1e-7) << "seed " << seed << ", figure " << i;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mapacc::test
