@@ -55,9 +55,9 @@ void prepare_process() {
   _setmode(_fileno(stdout), _O_BINARY);  // A workbook may be written to it.
 #endif
 #ifdef __GLIBC__
-  // Memory that one step frees is kept for the next: fresh pages cost more than the work done in them.
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  // What one map of a batch frees is kept for the next: fresh pages cost more than the work done in them.
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
 #endif
 }
 

@@ -37,10 +37,9 @@ void Combinations::Level::rehash(int bits) {
 
 void Combinations::identify(std::span<const Plane> planes, std::span<const std::uint16_t> positions,
                             std::uint32_t* ids) {
-  if (planes.size() == 2 && planes[0].pixel_bytes == 1 && planes[1].pixel_bytes == 1) {
-    return identify_byte_pairs(planes, positions, ids);
-  }
-  for (std::size_t depth = 0; depth < planes.size(); ++depth) {
+  const bool byte_pairs = planes.size() >= 2 && planes[0].pixel_bytes == 1 && planes[1].pixel_bytes == 1;
+  if (byte_pairs) identify_byte_pairs(planes, positions, ids);
+  for (std::size_t depth = byte_pairs ? 2 : 0; depth < planes.size(); ++depth) {
     with_pixel_type(planes[depth].pixel_bytes, [&]<class T>(T) {
       if (depth == 0) return descend<T, true>(depth, planes[depth], positions, ids);
       descend<T, false>(depth, planes[depth], positions, ids);

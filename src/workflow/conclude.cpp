@@ -212,7 +212,7 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
         return Cell{index_of(outcome.map), index_of(outcome.reference), 0, outcome.source,
                     zones.of(outcome.zone)};
       },
-      index_of);
+      index_of, design ? std::numeric_limits<double>::infinity() : kEnoughUnits);
   for (const ClassInfo& info : result.classes) sample.classes.push_back(info.title());
   if (design) {
     result.map = estimate_map_accuracy(sample, options.figures, result.warnings);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -103,7 +104,8 @@ std::vector<double> SampleBuilder::weight_scales() const {
 }
 
 Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
-                            const std::function<ClassIndex(ClassId)>& index_of) const {
+                            const std::function<ClassIndex(ClassId)>& index_of,
+                            double enough_clusters) const {
   Sample sample;
   sample.design = design_.value_or(Design::kRandom);
   sample.known_units = evidence_.known_units;
@@ -140,14 +142,23 @@ Sample SampleBuilder::build(const std::function<Cell(const Outcome&)>& cell_of,
     });
     for (const Cell& cell : stratum.units) stratum.size += by_area ? cell.count : 0;
   }
-  add_clusters(cells, sample);
+  add_clusters(cells, enough_clusters, sample);
   return sample;
 }
 
-void SampleBuilder::add_clusters(const std::vector<Cell>& cells, Sample& sample) const {
+void SampleBuilder::add_clusters(const std::vector<Cell>& cells, double enough, Sample& sample) const {
   std::vector<Cell> cluster;
   std::vector<std::int32_t> places;
+  std::vector<double> clusters_with(cells.size());
+  std::vector<std::size_t> last_cluster(cells.size(), observations_.cluster_ends.size());
   for (std::size_t i = 0; i < observations_.cluster_ends.size(); ++i) {
+    bool needed = false;
+    for (const Piece& piece : observations_.cluster(i)) {
+      if (clusters_with[piece.outcome] >= enough) continue;
+      needed = true;
+      if (std::exchange(last_cluster[piece.outcome], i) != i) ++clusters_with[piece.outcome];
+    }
+    if (!needed) continue;
     // Overlapping polygons can lie in different strata, and then make a cluster in each.
     places.clear();
     for (const Piece& piece : observations_.cluster(i)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "workflow/observations.hpp"
@@ -15,9 +16,11 @@ class SampleBuilder {
                 const Options& options, std::optional<Design> design);
 
   /// `cell_of` gives the classes of an outcome; its count is filled in here. `index_of` numbers a stratum's
-  /// class.
+  /// class. A cluster is left out once each of its outcomes is in `enough_clusters`, which is of use where
+  /// units are only to be counted up to that number.
   [[nodiscard]] Sample build(const std::function<Cell(const Outcome&)>& cell_of,
-                             const std::function<ClassIndex(ClassId)>& index_of) const;
+                             const std::function<ClassIndex(ClassId)>& index_of,
+                             double enough_clusters = std::numeric_limits<double>::infinity()) const;
 
   /// The position of an outcome's stratum in the sample, or -1 where it counts in none.
   [[nodiscard]] std::int32_t place_of(std::size_t outcome) const { return places_[outcome]; }
@@ -29,7 +32,7 @@ class SampleBuilder {
   void require_units(const std::vector<double>& counted) const;
   /// By stratum: what makes the weights of its units add up to their number. Empty where all weigh 1.
   [[nodiscard]] std::vector<double> weight_scales() const;
-  void add_clusters(const std::vector<Cell>& cells, Sample& sample) const;
+  void add_clusters(const std::vector<Cell>& cells, double enough, Sample& sample) const;
 
   const Evidence& evidence_;
   const Strata& strata_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -57,13 +58,24 @@ std::vector<std::vector<std::uint32_t>> merge_findings(std::span<const std::uniq
                                                        std::vector<Finding>& merged) {
   std::vector<std::vector<std::uint32_t>> positions(surveyors.size());
   std::vector<std::pair<Finding*, std::uint32_t*>> all;
+  std::vector<std::ptrdiff_t> starts{0};
   for (std::size_t s = 0; s < surveyors.size(); ++s) {
     positions[s].resize(surveyors[s]->findings.size());
     for (std::size_t i = 0; i < positions[s].size(); ++i)
       all.emplace_back(&surveyors[s]->findings[i], &positions[s][i]);
+    starts.push_back(std::ssize(all));
   }
-  std::ranges::sort(all, [](const auto& a, const auto& b) { return *a.first < *b.first; });
-  for (const auto& [finding, position] : all) {
+  const auto before = [](const auto& a, const auto& b) { return *a.first < *b.first; };
+  run_tasks(surveyors.size(), static_cast<int>(surveyors.size()), [&](int, std::size_t s) {
+    std::sort(all.begin() + starts[s], all.begin() + starts[s + 1], before);
+  });
+  decltype(all) sorted;
+  for (std::size_t s = 0; s < surveyors.size(); ++s) {
+    const decltype(all) earlier = std::exchange(sorted, {});
+    std::merge(earlier.begin(), earlier.end(), all.begin() + starts[s], all.begin() + starts[s + 1],
+               std::back_inserter(sorted), before);
+  }
+  for (const auto& [finding, position] : sorted) {
     if (merged.empty() || merged.back() != *finding) merged.push_back(std::move(*finding));
     *position = static_cast<std::uint32_t>(merged.size() - 1);
   }

@@ -32,7 +32,16 @@ std::vector<std::uint32_t> add_grounds(const Survey& survey, std::size_t map, Ev
   for (const Ground& ground : evidence.grounds)
     known.emplace(ground, static_cast<std::uint32_t>(known.size()));
   std::vector<std::uint32_t> grounds;
+  const Finding* last = nullptr;
   for (const Finding& finding : survey.findings) {
+    // Most differ from the one before only in the reference.
+    const bool same = last != nullptr && last->rasters[map] == finding.rasters[map] &&
+                      last->in_aoi == finding.in_aoi && last->zone == finding.zone;
+    last = &finding;
+    if (same) {
+      grounds.push_back(grounds.back());
+      continue;
+    }
     Ground ground;
     if (const auto& code = finding.rasters[map].code)
       ground.map = evidence.map_labels.intern(survey.map_labels.empty() ? std::to_string(*code)
