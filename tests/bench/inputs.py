@@ -64,9 +64,9 @@ class Inputs:
 
         def rows(top: int, count: int) -> Array:
             pixels = np.empty((count, size), np.uint8)
-            wide = np.repeat(patches[top // PATCH:(top + count) // PATCH + 1], PATCH, axis=1)
+            wide = np.repeat(patches[top // PATCH : (top + count) // PATCH + 1], PATCH, axis=1)
             for row in range(top, top + count):
-                pixels[row - top] = wide[row // PATCH - top // PATCH, waves[row]:waves[row] + size]
+                pixels[row - top] = wide[row // PATCH - top // PATCH, waves[row] : waves[row] + size]
             rng = self.rng("speckle", size, version, top)
             spots = rng.integers(0, pixels.size, int(pixels.size * speckle))
             pixels.flat[spots] = rng.integers(1, classes + 1, len(spots), np.uint8)
@@ -74,8 +74,16 @@ class Inputs:
 
         return rows
 
-    def raster(self, name: str, size: int, rows: Rows, dtype: type = np.uint8, options: Sequence[str] = DEFLATE,
-               place: tuple[int, Sequence[float]] = UTM, bands: int = 1) -> str:
+    def raster(
+        self,
+        name: str,
+        size: int,
+        rows: Rows,
+        dtype: type = np.uint8,
+        options: Sequence[str] = DEFLATE,
+        place: tuple[int, Sequence[float]] = UTM,
+        bands: int = 1,
+    ) -> str:
         def write(path: str) -> None:
             kind = gdal_array.NumericTypeCodeToGDALTypeCode(dtype)
             creation = [*options, "NUM_THREADS=ALL_CPUS", "BIGTIFF=IF_SAFER"]
@@ -93,6 +101,7 @@ class Inputs:
 
     def mosaic(self, name: str, source: str, across: int, down: int) -> str:
         """A VRT that repeats one file. Each copy is a link of its own, so that GDAL decodes each."""
+
         def write(path: str) -> None:
             dataset = gdal.Open(source)
             x, width, _, y, _, height = dataset.GetGeoTransform()
@@ -102,19 +111,23 @@ class Inputs:
                 link = self.folder / f"{name}-{i}.tif"
                 link.unlink(missing_ok=True)
                 link.hardlink_to(source)
-                sources += (f'<SimpleSource><SourceFilename relativeToVRT="1">{link.name}</SourceFilename>'
-                            f'<SrcRect xOff="0" yOff="0" xSize="{size}" ySize="{size}"/><DstRect '
-                            f'xOff="{i % across * size}" yOff="{i // across * size}" xSize="{size}" '
-                            f'ySize="{size}"/></SimpleSource>')
+                sources += (
+                    f'<SimpleSource><SourceFilename relativeToVRT="1">{link.name}</SourceFilename>'
+                    f'<SrcRect xOff="0" yOff="0" xSize="{size}" ySize="{size}"/><DstRect '
+                    f'xOff="{i % across * size}" yOff="{i // across * size}" xSize="{size}" '
+                    f'ySize="{size}"/></SimpleSource>'
+                )
             Path(path).write_text(
                 f'<VRTDataset rasterXSize="{across * size}" rasterYSize="{down * size}">'
                 f"<SRS>EPSG:{UTM[0]}</SRS><GeoTransform>{x},{width},0,{y},0,{height}</GeoTransform>"
-                f'<VRTRasterBand dataType="Byte" band="1">{sources}</VRTRasterBand></VRTDataset>')
+                f'<VRTRasterBand dataType="Byte" band="1">{sources}</VRTRasterBand></VRTDataset>'
+            )
 
         return self.file(f"{name}.vrt", write)
 
     def vector(self, name: str, shapes: Callable[[], Iterator[tuple[Array, int]]], epsg: int = UTM[0]) -> str:
         """Each shape is its vertices in pixels (one for a point), and its class."""
+
         def write(path: str) -> None:
             driver = "ESRI Shapefile" if path.endswith(".shp") else "GPKG"
             dataset = ogr.GetDriverByName(driver).CreateDataSource(path)
@@ -122,9 +135,14 @@ class Inputs:
             move = osr.CoordinateTransformation(crs_of(UTM[0]), crs_of(epsg))
             for vertices, label in shapes():
                 world = (vertices * (UTM[1][1], UTM[1][5]) + (UTM[1][0], UTM[1][3])).astype("<f8").tobytes()
-                head = (struct.pack("<BI", 1, ogr.wkbPoint) if len(vertices) == 1
-                        else struct.pack("<BIII", 1, ogr.wkbPolygon, 1, len(vertices) + 1))
-                geometry = ogr.CreateGeometryFromWkb(head + world + (world[:16] if len(vertices) > 1 else b""))
+                head = (
+                    struct.pack("<BI", 1, ogr.wkbPoint)
+                    if len(vertices) == 1
+                    else struct.pack("<BIII", 1, ogr.wkbPolygon, 1, len(vertices) + 1)
+                )
+                geometry = ogr.CreateGeometryFromWkb(
+                    head + world + (world[:16] if len(vertices) > 1 else b"")
+                )
                 if epsg != UTM[0]:
                     geometry.Transform(move)
                 if layer is None:
@@ -140,9 +158,17 @@ class Inputs:
 
         return self.file(name, write)
 
-    def polygons(self, size: int, count: int, cover: float, vertices: int = 16, suffix: str = "gpkg",
-                 epsg: int = UTM[0]) -> str:
+    def polygons(
+        self,
+        size: int,
+        count: int,
+        cover: float,
+        vertices: int = 16,
+        suffix: str = "gpkg",
+        epsg: int = UTM[0],
+    ) -> str:
         """Ragged polygons that do not overlap, in shuffled order, covering that share of the map."""
+
         def shapes() -> Iterator[tuple[Array, int]]:
             rng = self.rng("polygons", size, count)
             truth = self.patches(size, 10, 0)

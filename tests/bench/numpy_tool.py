@@ -73,6 +73,7 @@ def count_points(dataset: Any, layer: Any, areas: bool) -> dict[str, Any]:
 
 def assess_scores(dataset: Any, labels: Any) -> dict[str, Any]:
     from sklearn import metrics  # Only where it is needed, as it takes long to load.
+
     scores, truth = dataset.ReadAsArray().reshape(dataset.RasterCount, -1), labels.ReadAsArray().ravel()
     figures: dict[str, Any] = {"auc": []}
     for code, score in enumerate(scores, 1):
@@ -83,11 +84,14 @@ def assess_scores(dataset: Any, labels: Any) -> dict[str, Any]:
 
 def assess_continuous(dataset: Any, labels: Any) -> dict[str, Any]:
     from sklearn import metrics
+
     mapped, truth = dataset.ReadAsArray().ravel(), labels.ReadAsArray().ravel()
-    return {"rmse": float(metrics.mean_squared_error(truth, mapped)) ** 0.5,
-            "mae": float(metrics.mean_absolute_error(truth, mapped)),
-            "mape": 100 * float(metrics.mean_absolute_percentage_error(truth, mapped)),
-            "r2": float(metrics.r2_score(truth, mapped))}
+    return {
+        "rmse": float(metrics.mean_squared_error(truth, mapped)) ** 0.5,
+        "mae": float(metrics.mean_absolute_error(truth, mapped)),
+        "mape": 100 * float(metrics.mean_absolute_percentage_error(truth, mapped)),
+        "r2": float(metrics.r2_score(truth, mapped)),
+    }
 
 
 def main(job: str, reference_path: str, *maps: str) -> None:

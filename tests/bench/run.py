@@ -30,8 +30,13 @@ def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
     memory = scratch / "memory"
     with open(scratch / "output", "w+", encoding="utf-8") as output:
         start = time.perf_counter()
-        process = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", str(memory), *tool.command], stdout=output,
-                                 stderr=subprocess.PIPE, text=True, check=False)
+        process = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", "-o", str(memory), *tool.command],
+            stdout=output,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
         runs.seconds.append(time.perf_counter() - start)
         if process.returncode:
             sys.exit(f"{tool.command[0]} failed:\n{process.stderr[-2000:]}")
@@ -53,7 +58,9 @@ def measure(workload: Workload, options: argparse.Namespace) -> dict[str, Runs]:
     names = ["mapacc", "floor", *(["numpy"] if job.numpy else []), *workload.rivals]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        tools = {name: TOOLS[name](job, options.build, scratch) for name in names if name not in options.without}
+        tools = {
+            name: TOOLS[name](job, options.build, scratch) for name in names if name not in options.without
+        }
         results = {name: Runs() for name in tools}
         # In turns, so that a noisy moment hits all alike.
         for _ in range(options.repeats):
@@ -75,12 +82,15 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
     faster = best.get("numpy", 0) / best["mapacc"]
     of_floor = best["mapacc"] / best["floor"]
     memory = results["mapacc"].megabytes
-    return [workload.title,
-            *(f"{best[name]:.3g}" if name in best else "" for name in TOOLS),
-            verdict(f"{faster:.1f}", workload.faster_than_numpy, faster >= (workload.faster_than_numpy or 0))
-            if faster else "",
-            verdict(f"{of_floor:.2f}", workload.of_the_floor, of_floor <= (workload.of_the_floor or 0)),
-            f"{memory:.0f}" if memory < MOST_MEGABYTES else f"**{memory:.0f}**"]
+    return [
+        workload.title,
+        *(f"{best[name]:.3g}" if name in best else "" for name in TOOLS),
+        verdict(f"{faster:.1f}", workload.faster_than_numpy, faster >= (workload.faster_than_numpy or 0))
+        if faster
+        else "",
+        verdict(f"{of_floor:.2f}", workload.of_the_floor, of_floor <= (workload.of_the_floor or 0)),
+        f"{memory:.0f}" if memory < MOST_MEGABYTES else f"**{memory:.0f}**",
+    ]
 
 
 def print_row(cells: Sequence[str]) -> None:
@@ -90,7 +100,9 @@ def print_row(cells: Sequence[str]) -> None:
 def main() -> None:
     known = {**{each.key: [each] for group in GROUPS.values() for each in group}, **GROUPS}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=["main"], help=f"of: {', '.join(known)} (default: main)")
+    parser.add_argument(
+        "workloads", nargs="*", default=["main"], help=f"of: {', '.join(known)} (default: main)"
+    )
     parser.add_argument("--without", nargs="+", default=[], choices=["numpy", "otb", "grass"])
     parser.add_argument("--repeats", type=int, default=7, help="the best run counts")
     parser.add_argument("--seed", type=int, default=1)
@@ -103,7 +115,17 @@ def main() -> None:
     for workload in workloads:
         workload.make(Inputs(options.folder, options.seed))
 
-    header = ["Workload", "mapacc", "Floor", "numpy", "OTB", "GRASS", "Faster than numpy", "Of the floor", "MB"]
+    header = [
+        "Workload",
+        "mapacc",
+        "Floor",
+        "numpy",
+        "OTB",
+        "GRASS",
+        "Faster than numpy",
+        "Of the floor",
+        "MB",
+    ]
     print_row(header)
     print_row(["---"] + ["--:"] * (len(header) - 1))
     for workload in workloads:

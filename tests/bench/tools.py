@@ -21,8 +21,12 @@ class Tool:
 
 
 def cells_of(rows: list[int], columns: list[int], counts: list[list[int]]) -> list[list[int]]:
-    return sorted([row, column, count] for row, line in zip(rows, counts) for column, count in zip(columns, line)
-                  if count and row and column)
+    return sorted(
+        [row, column, count]
+        for row, line in zip(rows, counts)
+        for column, count in zip(columns, line)
+        if count and row and column
+    )
 
 
 def figures_of_mapacc(result: dict[str, Any]) -> dict[str, Any]:
@@ -42,46 +46,69 @@ def mapacc(job: Job, build: Path, scratch: Path) -> Tool:
     if job.command == "sample":
         output = ["-o", str(scratch / "points.gpkg"), "--overwrite"]
         return Tool([str(build / "mapacc"), "sample", *job.maps, *job.options, *output])
-    reference = [] if not job.reference else ["--reference", job.reference] if job.command == "batch" else [job.reference]
+    reference = (
+        []
+        if not job.reference
+        else ["--reference", job.reference]
+        if job.command == "batch"
+        else [job.reference]
+    )
 
     def figures(output: str) -> Figures:
         result = json.loads(output)
         return [figures_of_mapacc(each) for each in result.get("results", [result])]
 
-    return Tool([str(build / "mapacc"), job.command, *job.maps, *reference, *job.options, "--format", "json"], figures)
+    return Tool(
+        [str(build / "mapacc"), job.command, *job.maps, *reference, *job.options, "--format", "json"], figures
+    )
 
 
 def floor(job: Job, build: Path, _: Path) -> Tool:
-    return Tool([str(build / "bench_floor"), *([job.reference] if job.reference else []), *(job.decoded or job.maps)])
+    return Tool(
+        [str(build / "bench_floor"), *([job.reference] if job.reference else []), *(job.decoded or job.maps)]
+    )
 
 
 def numpy(job: Job, _: Path, __: Path) -> Tool:
     script = str(Path(__file__).with_name("numpy_tool.py"))
-    return Tool([sys.executable, script, str(job.numpy), str(job.reference), *job.maps],
-                lambda output: [json.loads(line) for line in output.splitlines()])
+    return Tool(
+        [sys.executable, script, str(job.numpy), str(job.reference), *job.maps],
+        lambda output: [json.loads(line) for line in output.splitlines()],
+    )
 
 
 def otb(job: Job, _: Path, scratch: Path) -> Tool:
     table = scratch / "otb.csv"
     path = str(job.reference)
-    reference = (["raster", "-ref.raster.in", path] if path.endswith(".tif")
-                 else ["vector", "-ref.vector.in", path, "-ref.vector.field", "class"])
+    reference = (
+        ["raster", "-ref.raster.in", path]
+        if path.endswith(".tif")
+        else ["vector", "-ref.vector.in", path, "-ref.vector.field", "class"]
+    )
 
     def figures(_: str) -> Figures:
-        truth, mapped, *counts = ([int(cell) for cell in line.split(":")[-1].split(",")]
-                                  for line in table.read_text().splitlines())
+        truth, mapped, *counts = (
+            [int(cell) for cell in line.split(":")[-1].split(",")] for line in table.read_text().splitlines()
+        )
         return [{"cells": cells_of(mapped, truth, [list(column) for column in zip(*counts)])}]
 
-    return Tool(["otbcli_ComputeConfusionMatrix", "-in", job.maps[0], "-out", str(table), "-ref", *reference], figures)
+    return Tool(
+        ["otbcli_ComputeConfusionMatrix", "-in", job.maps[0], "-out", str(table), "-ref", *reference], figures
+    )
 
 
 def grass(job: Job, _: Path, scratch: Path) -> Tool:
     table = scratch / "grass.txt"
     path = shlex.quote(str(job.reference))
-    reference = (f"r.external {path} output=truth" if str(job.reference).endswith(".tif") else
-                 f"v.in.ogr {path} output=shapes && v.to.rast shapes output=truth use=attr attribute_column=class")
-    script = (f"r.external {shlex.quote(job.maps[0])} output=mapped && g.region raster=mapped && {reference} && "
-              f"r.kappa -m classification=mapped reference=truth output={shlex.quote(str(table))} --overwrite")
+    reference = (
+        f"r.external {path} output=truth"
+        if str(job.reference).endswith(".tif")
+        else f"v.in.ogr {path} output=shapes && v.to.rast shapes output=truth use=attr attribute_column=class"
+    )
+    script = (
+        f"r.external {shlex.quote(job.maps[0])} output=mapped && g.region raster=mapped && {reference} && "
+        f"r.kappa -m classification=mapped reference=truth output={shlex.quote(str(table))} --overwrite"
+    )
 
     def figures(_: str) -> Figures:
         head, *body = (line.split() for line in table.read_text().splitlines() if line.strip())

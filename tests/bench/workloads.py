@@ -44,11 +44,21 @@ def stored_as(name: str, dtype: type, *options: str) -> Callable[[Inputs], Job]:
     return lambda i: Job([i.raster(name, TILE, i.class_rows(TILE), dtype, options)], i.map(TILE, 0))
 
 
-def pair(name: str, classes: int = 10, speckle: float = 0.02, degrees: bool = False) -> Callable[[Inputs], Job]:
+def pair(
+    name: str, classes: int = 10, speckle: float = 0.02, degrees: bool = False
+) -> Callable[[Inputs], Job]:
     def make(i: Inputs) -> Job:
-        first, second = (i.raster(f"{name}-{version}", TILE, i.class_rows(TILE, classes, version, speckle),
-                                  place=DEGREES if degrees else UTM) for version in (1, 0))
+        first, second = (
+            i.raster(
+                f"{name}-{version}",
+                TILE,
+                i.class_rows(TILE, classes, version, speckle),
+                place=DEGREES if degrees else UTM,
+            )
+            for version in (1, 0)
+        )
         return Job([first], second)
+
     return make
 
 
@@ -56,13 +66,20 @@ def other_grid(name: str, size: int, epsg: int, x: float, y: float, step: float)
     def make(i: Inputs) -> Job:
         place = (epsg, (x, step, 0.0, y, 0.0, -step))
         return Job([i.map(TILE)], i.raster(name, size, i.class_rows(size, version=0), place=place))
+
     return make
 
 
 def mosaic(size: int, across: int, down: int) -> Callable[[Inputs], Job]:
     def make(i: Inputs) -> Job:
-        return Job([i.mosaic(f"mosaic-{size}", i.map(size), across, down)], None, "areas", numpy=None,
-                   decoded=[i.map(size)] * (across * down))
+        return Job(
+            [i.mosaic(f"mosaic-{size}", i.map(size), across, down)],
+            None,
+            "areas",
+            numpy=None,
+            decoded=[i.map(size)] * (across * down),
+        )
+
     return make
 
 
@@ -70,17 +87,25 @@ def batch(count: int) -> Callable[[Inputs], Job]:
     def make(i: Inputs) -> Job:
         maps = [i.map(3660, 1 + number % 40) for number in range(count)]
         return Job(maps, i.polygons(3660, 5000, 0.2), "batch", numpy="matrix" if count <= 40 else None)
+
     return make
 
 
 def scores(i: Inputs) -> Job:
     truth = i.raster("truth-of-scores", 3000, i.class_rows(3000, 4, 0))
-    return Job([i.raster("scores", 3000, i.score_rows(3000, 4), np.float32, bands=4)], truth, "scores",
-               ["--classes", "1,2,3,4"], "scores")
+    return Job(
+        [i.raster("scores", 3000, i.score_rows(3000, 4), np.float32, bands=4)],
+        truth,
+        "scores",
+        ["--classes", "1,2,3,4"],
+        "scores",
+    )
 
 
 def continuous(i: Inputs) -> Job:
-    first, second = (i.raster(f"heights-{error}", 6000, i.height_rows(6000, error), np.float32) for error in (3, 1))
+    first, second = (
+        i.raster(f"heights-{error}", 6000, i.height_rows(6000, error), np.float32) for error in (3, 1)
+    )
     return Job([first], second, "continuous", numpy="continuous")
 
 
@@ -90,14 +115,30 @@ STRATIFIED = ["--design", "stratified"]
 MAIN = [
     Workload("small", "1,000², uncompressed, 100 polygons", small, 2, 1.2, BOTH),
     Workload("tile", "10,980², 2,000 polygons", lambda i: Job([i.map(TILE)], fields(i)), 5, 1.25, BOTH),
-    Workload("strips", "the same in LZW strips",
-             lambda i: Job([i.raster("strips", TILE, i.class_rows(TILE), options=["COMPRESS=LZW"])], fields(i)),
-             5, 1.25, BOTH),
-    Workload("parcels", "10,980², 200,000 polygons over half of it",
-             lambda i: Job([i.map(TILE)], i.polygons(TILE, 200_000, 0.5)), 5, 2, ("otb",)),
+    Workload(
+        "strips",
+        "the same in LZW strips",
+        lambda i: Job([i.raster("strips", TILE, i.class_rows(TILE), options=["COMPRESS=LZW"])], fields(i)),
+        5,
+        1.25,
+        BOTH,
+    ),
+    Workload(
+        "parcels",
+        "10,980², 200,000 polygons over half of it",
+        lambda i: Job([i.map(TILE)], i.polygons(TILE, 200_000, 0.5)),
+        5,
+        2,
+        ("otb",),
+    ),
     Workload("pair", "36,000² against 36,000²", lambda i: Job([i.map(HUGE)], i.map(HUGE, 0)), 7, 1.35, BOTH),
-    Workload("areas", "36,000², 1,000 points, class areas",
-             lambda i: Job([i.map(HUGE)], i.points(HUGE, 1000), options=STRATIFIED, numpy="areas"), 5, 1.25),
+    Workload(
+        "areas",
+        "36,000², 1,000 points, class areas",
+        lambda i: Job([i.map(HUGE)], i.points(HUGE, 1000), options=STRATIFIED, numpy="areas"),
+        5,
+        1.25,
+    ),
     Workload("batch", "40 maps of 3,660², 5,000 polygons", batch(40), 5, 1.4),
     Workload("scores", "`scores`, 4 bands of 3,000² against a raster", scores, 3, None),
     Workload("continuous", "`continuous`, 6,000² against 6,000²", continuous, 3, None),
@@ -113,19 +154,32 @@ WIDE = [
     Workload("noise", "pure noise, 250 classes", pair("noise", classes=250, speckle=3)),
     Workload("degrees", "grids in degrees", pair("degrees", degrees=True)),
     Workload("coarse", "reference raster at 30 m", other_grid("coarse", 3661, 32633, 299993, 5300007, 30)),
-    Workload("warp", "reference raster in another CRS", other_grid("warp", TILE, 3035, 4470000, 2752000, 10.5)),
-    Workload("reproject", "2,000 polygons in another CRS", lambda i: Job([i.map(TILE)], fields(i, epsg=4326))),
-    Workload("shapefile", "200,000 polygons in a shapefile",
-             lambda i: Job([i.map(TILE)], i.polygons(TILE, 200_000, 0.5, suffix="shp"))),
+    Workload(
+        "warp", "reference raster in another CRS", other_grid("warp", TILE, 3035, 4470000, 2752000, 10.5)
+    ),
+    Workload(
+        "reproject", "2,000 polygons in another CRS", lambda i: Job([i.map(TILE)], fields(i, epsg=4326))
+    ),
+    Workload(
+        "shapefile",
+        "200,000 polygons in a shapefile",
+        lambda i: Job([i.map(TILE)], i.polygons(TILE, 200_000, 0.5, suffix="shp")),
+    ),
     Workload("million", "a million points", lambda i: Job([i.map(TILE)], i.points(TILE, 1_000_000))),
-    Workload("giants", "4 polygons of 100,000 vertices",
-             lambda i: Job([i.map(TILE)], i.polygons(TILE, 4, 0.5, vertices=100_000))),
+    Workload(
+        "giants",
+        "4 polygons of 100,000 vertices",
+        lambda i: Job([i.map(TILE)], i.polygons(TILE, 4, 0.5, vertices=100_000)),
+    ),
     Workload("sparse", "36,000², 100 points", lambda i: Job([i.map(HUGE)], i.points(HUGE, 100))),
     Workload("vrt", "`areas`, VRT of 16 maps of 3,660²", mosaic(3660, 4, 4)),
     Workload("count", "`areas`, 36,000²", lambda i: Job([i.map(HUGE)], None, "areas", numpy=None)),
     # Its goal is twice the line above, which is near the floor.
-    Workload("sample", "`sample`, 1,000 points from 36,000²",
-             lambda i: Job([i.map(HUGE)], None, "sample", ["--size", "1000", "--seed", "1"], None)),
+    Workload(
+        "sample",
+        "`sample`, 1,000 points from 36,000²",
+        lambda i: Job([i.map(HUGE)], None, "sample", ["--size", "1000", "--seed", "1"], None),
+    ),
 ]
 
 MEMORY = [
