@@ -7,6 +7,7 @@
 
 #include "model/option_value.hpp"
 #include "model/text.hpp"
+#include "report/secrets.hpp"
 #include "words.hpp"
 
 namespace mapacc::cli {
@@ -110,7 +111,8 @@ std::string shell_word(std::string_view word) {
 
 Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
   Invocation invocation{.command = &command, .line = fmt::format("mapacc {}", command.name)};
-  for (const std::string& argument : arguments) invocation.line += ' ' + shell_word(argument);
+  for (const std::string& argument : arguments)
+    invocation.line += ' ' + shell_word(without_secrets(argument));
   std::set<std::string_view> seen;
   for (const auto& [option, value] : split_words(command, arguments)) {
     if (option == nullptr) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mapacc/report/batch.hpp"
+#include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
 
 namespace mapacc {
@@ -38,6 +39,21 @@ doc::Table batch_table(const BatchSummary& summary, bool any_design) {
   return table;
 }
 
+doc::IntervalChart batch_chart(const BatchSummary& summary, bool any_design) {
+  doc::IntervalChart chart{.title = "Overall accuracy of each map",
+                           .panels = {{"Overall accuracy"}},
+                           .figures_name = any_design ? "Whole map" : "Sample",
+                           .format = doc::kPercent};
+  for (const BatchLine& line : summary.lines) {
+    chart.labels.push_back(line.name);
+    chart.panels[0].figures.push_back(any_design ? line.map_accuracy : line.sample_accuracy);
+  }
+  if (!any_design) return chart;
+  chart.others_name = "Sample";
+  for (const BatchLine& line : summary.lines) chart.panels[0].others.push_back(line.sample_accuracy.value);
+  return chart;
+}
+
 }  // namespace
 
 doc::Document present(const BatchSummary& summary, const ReportOptions& options) {
@@ -55,6 +71,7 @@ doc::Document present(const BatchSummary& summary, const ReportOptions& options)
   }
 
   doc::Section table{"", {batch_table(summary, any_design)}};
+  if (any_result) lead_with(table, batch_chart(summary, any_design));
   if (any_result && !any_design) table.blocks.emplace_back(doc::Paragraph{std::string(kSampleOnlyNote)});
   if (summary.resumed > 0)
     table.blocks.emplace_back(

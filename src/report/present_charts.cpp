@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "report/present_parts.hpp"
+#include "report/table_columns.hpp"
 
 namespace mapacc {
 namespace {
@@ -96,8 +97,7 @@ doc::IntervalChart accuracy_chart(const Assessment& result) {
 doc::IntervalChart area_chart(const Assessment& result) {
   const MapAccuracy& map = *result.map;
   const bool shares = map.area.empty();
-  doc::IntervalChart::Panel panel{shares ? "Share of the area" : "Area, in " + area_unit_title(map.area_unit),
-                                  map.area, map.mapped_area};
+  doc::IntervalChart::Panel panel{shares ? "Share of the area" : "", map.area, map.mapped_area};
   for (std::size_t i = 0; shares && i < map.per_class.size(); ++i)
     panel.figures.push_back(map.per_class[i].area_share);
   return {.title = "Mapped against estimated area",
@@ -116,6 +116,20 @@ doc::IntervalChart area_chart(const MappedAreas& result) {
           .labels = chart_labels(result.classes),
           .panels = {std::move(panel)},
           .bars = true};
+}
+
+doc::IntervalChart chart_of(const doc::Table& table, std::size_t columns, std::size_t first) {
+  doc::IntervalChart chart{.title = table.columns[first].title};
+  for (const doc::Row& row : table.rows) chart.labels.push_back(row.label);
+  for (std::size_t j = first; j < first + columns; ++j) {
+    chart.panels.push_back({full_title(table.columns[j])});
+    for (const doc::Row& row : table.rows) {
+      const auto& [figure, format] = std::get<doc::Number>(row.cells[j]);
+      chart.panels.back().figures.push_back(figure);
+      chart.format = format;
+    }
+  }
+  return chart;
 }
 
 doc::Section picture_section(const MapPicture& picture) {

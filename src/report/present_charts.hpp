@@ -15,6 +15,9 @@ doc::IntervalChart accuracy_chart(const Assessment& result);
 doc::IntervalChart area_chart(const Assessment& result);
 doc::IntervalChart area_chart(const MappedAreas& result);
 
+/// A panel for each of so many `columns` of numbers, from the `first` on.
+doc::IntervalChart chart_of(const doc::Table& table, std::size_t columns, std::size_t first = 0);
+
 /// The map with its errors.
 doc::Section picture_section(const MapPicture& picture);
 

@@ -123,7 +123,7 @@ std::string class_behind(const Assessment& result, double difference) {
   }
   if (explained < 0.5) return {};
   const ClassAccuracy& sample = result.sample.per_class[leading];
-  return fmt::format(": class {}, with a {} accuracy of {}, is {} of the {} but {} of the sample",
+  return fmt::format(": for one, class {}, with a {} accuracy of {}, is {} of the {} but {} of the sample",
                      result.classes[leading].title(), by_reference ? "producer's" : "user's",
                      percent_text((sample.*accuracy).value),
                      percent_text((result.map->per_class[leading].*share).value),
@@ -213,13 +213,12 @@ std::string difference_sentence(const Assessment& result) {
   const double difference = result.map->overall_accuracy.value - result.sample.overall_accuracy.value;
   if (!(std::abs(difference) >= 0.0005)) {
     if (design == Design::kRandom)
-      return "The two agree, because every place had the same chance to be sampled.";
-    return design == Design::kCensus ? "The two agree, because all of the ground was counted."
+      return "Map and sample agree, because every place had the same chance to be sampled.";
+    return design == Design::kCensus ? "Map and sample agree, because all of the ground was counted."
                                      : "Here the weights hardly change the overall accuracy.";
   }
   const std::string opening =
-      fmt::format("The map's accuracy is {:.1f} percentage points {} than the sample's, because",
-                  100 * std::abs(difference), difference > 0 ? "higher" : "lower");
+      fmt::format("The map's accuracy is {} than the sample's because", difference > 0 ? "higher" : "lower");
   if (design == Design::kCensus) return opening + " pixels differ in ground area.";
   const std::string example = class_behind(result, difference);
   return fmt::format("{} the sample does not hold the {} in their real proportions{}.", opening,

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "report/secrets.hpp"
+
 namespace mapacc {
 namespace {
 
@@ -42,8 +44,9 @@ doc::Row count_row(std::string_view label, std::uint64_t count) {
 
 doc::Section provenance_section(const Provenance& provenance, const ReportOptions& options) {
   doc::Table table{.columns = {{}}, .rows = {{"command", {provenance.command}}}};
-  for (const auto& [role, path] : provenance.inputs) table.rows.push_back({role, {path}});
-  for (const auto& [name, value] : provenance.options) table.rows.push_back({"--" + name, {value}});
+  for (const auto& [role, path] : provenance.inputs) table.rows.push_back({role, {without_secrets(path)}});
+  for (const auto& [name, value] : provenance.options)
+    table.rows.push_back({"--" + name, {without_secrets(value)}});
   for (const auto& [name, version] : provenance.versions)
     table.rows.push_back({name + " version", {version}});
   doc::Section section{"How this was made"};
@@ -68,7 +71,7 @@ std::string area_unit_title(std::string_view unit) {
 
 std::string subject_of(const Provenance& provenance) {
   if (provenance.inputs.empty()) return "the map";
-  const std::string& path = provenance.inputs.front().second;
+  const std::string path = without_secrets(provenance.inputs.front().second);
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
@@ -111,7 +114,8 @@ void close_document(doc::Document& document, const Warnings& warnings, const Pro
   for (const bool notes : {true, false}) {
     doc::Section section{notes ? "Notes" : "Warnings"};
     for (const Warning& warning : warnings) {
-      if (is_note(warning) == notes) section.blocks.emplace_back(doc::Paragraph{warning.message});
+      if (is_note(warning) == notes)
+        section.blocks.emplace_back(doc::Paragraph{without_secrets(warning.message)});
     }
     if (options.warnings && !section.blocks.empty()) document.sections.push_back(std::move(section));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mapacc/report/sample_plan.hpp"
+#include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
 
 namespace mapacc {
@@ -25,6 +26,21 @@ double planned_area(const SamplePlan& plan) {
   return area;
 }
 
+doc::IntervalChart allocation_chart(const SamplePlan& plan) {
+  doc::IntervalChart chart{.title = "The share of each stratum in the points and in the area",
+                           .panels = {{}},
+                           .figures_name = "Share of the points",
+                           .others_name = "Share of the area",
+                           .format = doc::kPercent,
+                           .bars = true};
+  for (const StratumPlan& stratum : plan.strata) {
+    chart.labels.push_back(stratum.name);
+    chart.panels[0].figures.push_back({static_cast<double>(stratum.units) / static_cast<double>(plan.size)});
+    chart.panels[0].others.push_back(stratum.area / planned_area(plan));
+  }
+  return chart;
+}
+
 doc::Section units_section(const SamplePlan& plan, doc::NumberFormat area_format) {
   const double area = planned_area(plan);
   doc::Table table{.row_heading = "Stratum",
@@ -39,7 +55,9 @@ doc::Section units_section(const SamplePlan& plan, doc::NumberFormat area_format
     add_row(stratum.name + (stratum.whole() ? " (taken whole)" : ""), stratum.area, stratum.units);
   add_row("Total", area, plan.size);
   doc::Section section{"", {doc::Paragraph{plan_summary(plan)}}};
-  if (plan.design == SampleDesign::kStratified) section.blocks.emplace_back(std::move(table));
+  if (plan.design != SampleDesign::kStratified) return section;
+  if (plan.strata.size() <= kMostChartRows) section.blocks.emplace_back(allocation_chart(plan));
+  section.blocks.emplace_back(std::move(table));
   return section;
 }
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import gis
 import numpy as np
-from support import SAMPLES
+from osgeo import gdal
+from support import SAMPLES, run
 
 MAP, OTHER_MAP = SAMPLES / "map_a.tif", SAMPLES / "map_b.tif"
 POINTS, POLYGONS = SAMPLES / "points.csv", SAMPLES / "reference.gpkg"
@@ -34,4 +35,14 @@ EXAMPLES = {
     "areas": ["areas", MAP],
     "sample": ["sample", MAP, "--size", 300],
     "batch": ["batch", OTHER_MAP, MAP, SAMPLES / "truth.tif", "--reference", POLYGONS, *PRIORS],
+    "merge": ["merge", "west.json", "east.json"],
 }
+
+
+def example(name):
+    """Its arguments, once the files that it needs are in the current folder."""
+    if name == "merge":
+        for tile, left in (("west", 0), ("east", 600)):
+            gdal.Translate(f"{tile}.tif", str(MAP), srcWin=[left, 0, 600, 900])
+            run("assess", f"{tile}.tif", POINTS, "--design", "random", "--partial", f"{tile}.json")
+    return EXAMPLES[name]

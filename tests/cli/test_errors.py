@@ -30,6 +30,7 @@ def title(entry):
 def counted(path):
     """Pixels by the name of their category."""
     dataset = gdal.Open(str(path))
+    dataset.GetGeoTransform()  # GDAL 3.6 has no category names until something loads the .aux.xml.
     band = dataset.GetRasterBand(1)
     values, counts = np.unique(band.ReadAsArray(), return_counts=True)
     return {band.GetCategoryNames()[value]: count for value, count in zip(values, counts) if value != 0}

@@ -8,7 +8,7 @@ import browser
 import gis
 import numpy as np
 import pytest
-from examples import AWKWARD_NAMES, EXAMPLES, many_classes
+from examples import AWKWARD_NAMES, EXAMPLES, example, many_classes
 from osgeo import gdal
 from support import run
 
@@ -85,7 +85,7 @@ def pictures(chromium):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_command_has_a_page_with_its_figures(chromium, name):
-    found = show(chromium, *EXAMPLES[name])
+    found = show(chromium, *example(name))
     assert chromium.execute_script("return document.querySelectorAll('figure > svg').length") > 0
     cells = [cell for rows in chromium.execute_script(TABLES).values() for row in rows for cell in row]
     known = numbers_in(found)

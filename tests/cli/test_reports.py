@@ -10,7 +10,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, many_classes
+from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, example, many_classes
 from support import MAPACC, ROOT, run
 
 TITLES = [f"{code} {name}" for code, name in enumerate(AWKWARD_NAMES, 1)]
@@ -22,7 +22,7 @@ def rows(sheet):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_command_writes_every_format_at_once(name):
-    run(*EXAMPLES[name], "-o", "r.md", "-o", "r.xlsx", "-o", "r.html", "-o", "r.txt")
+    run(*example(name), "-o", "r.md", "-o", "r.xlsx", "-o", "r.html", "-o", "r.txt")
     title = Path("r.txt").read_text().splitlines()[0]
     assert Path("r.md").read_text().replace("\\", "").startswith(f"# {title}\n")
     assert f"<h1>{title}</h1>" in Path("r.html").read_text()
@@ -72,7 +72,7 @@ def test_the_command_shown_can_be_pasted():
 def test_the_difference_is_explained():
     Path("two.csv").write_text("map\\reference,A,B\nA,50,0\nB,50,100\n")
     report = run("matrix", "two.csv", "--priors", "A=0.9,B=0.1", "--format", "markdown").stdout
-    assert "20.0 percentage points lower" in report  # 55% against 75%
+    assert "accuracy is lower than the sample's" in report  # 55% against 75%
     assert "class A, with a producer's accuracy of 50.0%, is 90.0% of the ground but 50.0% of the sample" in report
 
 

@@ -5,7 +5,7 @@ import re
 
 import jsonschema
 import pytest
-from examples import EXAMPLES, MAP, POLYGONS
+from examples import EXAMPLES, MAP, POLYGONS, example
 from support import ROOT, result, run
 
 SCHEMA = json.loads((ROOT / "docs" / "result.schema.json").read_text())
@@ -20,7 +20,7 @@ def test_every_command_has_an_example():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_results_fit(name):
-    found = result(*EXAMPLES[name])
+    found = result(*example(name))
     VALIDATOR.validate(found)
     assert not VALIDATOR.is_valid({**found, "surplus": 1})
 

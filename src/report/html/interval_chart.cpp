@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kChartWidth = 960;
 constexpr double kChartTop = 42;
-constexpr double kPanelGap = 56;
+constexpr double kPanelGap = 76;
 constexpr double kLetterWidth = 7.4;
 constexpr std::size_t kMostLabelLetters = 40;
 
@@ -66,8 +66,8 @@ void draw_bar(Element row, const char* look, double from, double to, double top,
                    {"height", height}});
 }
 
-void draw_dot(Element row, const char* look, double x, double y) {
-  row.add("circle", {{"class", look}, {"cx", x}, {"cy", y}, {"r", 4}});
+void draw_dot(Element row, const char* look, double x, double y, double radius = 3.8) {
+  row.add("circle", {{"class", look}, {"cx", x}, {"cy", y}, {"r", radius}});
 }
 
 class IntervalWriter {
@@ -87,7 +87,7 @@ class IntervalWriter {
       add_label(svg_, "", 6, middle(i) + 4.5, "start", label).add("title", chart_.labels[i]);
     }
     double left = 34 + kLetterWidth * static_cast<double>(letters);
-    const double pitch = (kChartWidth - left + 12) / static_cast<double>(chart_.panels.size());
+    const double pitch = (kChartWidth - left + kPanelGap - 36) / static_cast<double>(chart_.panels.size());
     const auto [low, high] = range_of(chart_);
     for (const auto& panel : chart_.panels) {
       write_panel(panel, Ruler(low, high, chart_.panels.size() > 1 ? 5 : 7, left, left + pitch - kPanelGap));
@@ -120,8 +120,9 @@ class IntervalWriter {
   }
 
   static void write_dots(Element row, const Figure& figure, double other, const Ruler& x, double y) {
+    // A ring, large enough to show around an equal figure.
+    if (!std::isnan(other)) draw_dot(row, "other dot", x(other), y, 6);
     if (figure.has_limits()) draw_limits(row, "main limits", x(figure.low), x(figure.high), y);
-    if (!std::isnan(other)) draw_dot(row, "other dot", x(other), y);
     if (figure.defined()) draw_dot(row, "main dot", x(figure.value), y);
   }
 
@@ -145,9 +146,9 @@ void draw(Element parent, const doc::IntervalChart& chart) {
   if (chart.labels.empty() || chart.panels.empty()) return;
   Element figure = parent.add("figure", {{"class", "wide"}});
   IntervalWriter(figure, chart).write();
+  if (chart.figures_name.empty()) return;
   Element key = figure.add("ul", {{"class", "key"}});
   const auto explain = [&](const std::string& name, const char* bar, const char* dot) {
-    if (name.empty()) return;
     const Element symbol = add_key_entry(key, name);
     chart.bars ? draw_bar(symbol, bar, -8, 8, -5, 10) : draw_dot(symbol, dot, 0, 0);
   };

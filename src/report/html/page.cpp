@@ -83,6 +83,7 @@ std::string to_html(const doc::Document& document) {
   html::Element body(slot("main"));
   body.add_text("");
   for (const doc::Section& section : document.sections) {
+    if (section.blocks.empty()) continue;
     html::Element element = body.add("section", {{"class", section.warns ? "warning" : ""}});
     if (!section.title.empty()) element.add("h2", section.title);
     html::SectionWriter writer(element, section);

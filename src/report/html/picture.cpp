@@ -44,15 +44,16 @@ std::string data_uri(const std::string& png) {
 
 std::string symbol_path(Symbol symbol, double x, double y) {
   const std::string_view outline = symbol == Symbol::kDot ? "m-2.4 0a2.4 2.4 0 1 0 4.8 0a2.4 2.4 0 1 0-4.8 0"
-                                   : symbol == Symbol::kTriangle ? "m0-2.8l2.6 4.6h-5.2z"
-                                                                 : "m-3.6-3.6l7.2 7.2m0-7.2l-7.2 7.2";
+                                   : symbol == Symbol::kTriangle ? "m0-3.8l3.5 6h-7z"
+                                                                 : "m-4-4l8 8m0-8l-8 8";
   return fmt::format("M{:.1f} {:.1f}{}", x, y, outline);
 }
 
 /// Shapes in black and white, which show on any colour of the map.
 void draw_marks(Element svg, Symbol symbol, const std::string& path) {
-  if (symbol != Symbol::kDot) svg.add("path", {{"class", "halo"}, {"d", path}});
-  svg.add("path", {{"class", symbol == Symbol::kDot ? "mark open" : "mark"}, {"d", path}});
+  const std::string look = symbol == Symbol::kDot ? " open" : symbol == Symbol::kTriangle ? " slight" : "";
+  if (symbol != Symbol::kDot) svg.add("path", {{"class", "halo" + look}, {"d", path}});
+  svg.add("path", {{"class", "mark" + look}, {"d", path}});
 }
 
 }  // namespace
@@ -66,6 +67,7 @@ void draw(Element parent, const doc::Picture& picture) {
   figure.add("figcaption", picture.title);
   Element svg = add_svg(figure, width, height, picture.title);
   svg.set({"overflow", "visible"});
+  svg.set({"preserveAspectRatio", "xMinYMin"});
   svg.add("image", {{"width", width},
                     {"height", height},
                     {"preserveAspectRatio", "none"},

@@ -4,15 +4,37 @@
 #include <fmt/format.h>
 
 #include "model/palette.hpp"
+#include "model/text.hpp"
 #include "report/html/blocks.hpp"
 #include "report/table_columns.hpp"
 
 namespace mapacc::html {
 namespace {
 
-/// With more classes, a matrix is headed by keys and its numbers are cut short.
-constexpr std::size_t kMostSpaciousClasses = 10;
-constexpr std::size_t kMostDenseClasses = 24;
+/// Whether a table is a matrix too wide for the page, unless it is headed by keys and its numbers are cut
+/// short.
+bool is_dense(const doc::Table& table, const std::vector<ShownColumn>& columns) {
+  constexpr std::size_t kLettersAcross = 105;
+  constexpr std::size_t kPaddingLetters = 3;
+  const auto longest_word = [](const std::string& text) {
+    std::size_t longest = 0;
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+      end = std::min(text.find(' ', begin), text.size());
+      longest = std::max(longest, display_width(text.substr(begin, end - begin)));
+    }
+    return longest;
+  };
+  if (table.class_keys.empty()) return false;
+  std::size_t letters = 0;
+  std::size_t labels = 0;
+  for (const ShownColumn& column : columns) {
+    std::size_t widest = std::max<std::size_t>(longest_word(column.title), 4);
+    labels = std::max(labels, widest);
+    for (const doc::Row& row : table.rows) widest = std::max(widest, cell_text(row, column).size());
+    letters += widest + kPaddingLetters;
+  }
+  return labels + kPaddingLetters + letters > kLettersAcross;
+}
 
 /// For sorting, and for programs that read the page.
 Attribute exact_value(const char* name, double value) {
@@ -68,7 +90,7 @@ class TableWriter {
       : table_(table),
         columns_(shown_columns(table)),
         classes_(table.class_keys.size()),
-        dense_(classes_ > kMostSpaciousClasses) {
+        dense_(is_dense(table, columns_)) {
     for (std::size_t i = 0; i < classes_; ++i) {
       for (std::size_t j = 0; j < classes_; ++j) {
         const auto* number = std::get_if<doc::Number>(&table.rows[i].cells[j]);
@@ -78,11 +100,15 @@ class TableWriter {
   }
 
   void write(Element parent) const {
-    const char* look = classes_ > kMostDenseClasses ? "matrix dense densest"
-                       : dense_                     ? "matrix dense"
-                       : classes_ > 0               ? "matrix"
-                                                    : "";
+    const char* look = dense_ ? "matrix dense" : classes_ > 0 ? "matrix" : "";
     Element element = parent.add("div", {{"class", "scroll"}}).add("table", {{"class", look}});
+    if (dense_) {
+      const auto* number = std::get_if<doc::Number>(&table_.rows[0].cells[0]);
+      const bool shares = number != nullptr && number->format.scale == doc::Scale::kShare;
+      element.set({"style", fmt::format("--classes:{}", classes_)});
+      element.add("caption", shares ? "In percent. Blank cells are 0."
+                                    : "k is thousands and M millions. Blank cells are 0.");
+    }
     write_head(element);
     Element body = element.add("tbody");
     for (std::size_t i = 0; i < table_.rows.size(); ++i) {
