@@ -15,11 +15,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(MSVC)
-  add_compile_options(/W3 /utf-8)
+  add_compile_options(/W3 /utf-8 /Zc:__cplusplus)
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
 else()
   # Fused multiply-add would move pixel-edge ties, and so change counts, from one processor to the next.
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
-                      -fno-semantic-interposition)
+                      $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 endif()
 
 if(MAPACC_FUZZ)
@@ -39,6 +40,8 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/mapacc)
+add_subdirectory(apps/manual)
+include(cmake/Install.cmake)
 
 if(MAPACC_FUZZ)
   add_subdirectory(tests/fuzz)

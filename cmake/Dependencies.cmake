@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(GDAL 3.6 REQUIRED CONFIG)
 find_package(Iconv REQUIRED)

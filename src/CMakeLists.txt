@@ -12,7 +12,7 @@ function(mapacc_layer name)
   target_link_libraries(mapacc_${name} PRIVATE fmt::fmt ${ARGN})
 endfunction()
 
-mapacc_layer(model PkgConfig::utf8proc)
+mapacc_layer(model FastFloat::fast_float PkgConfig::utf8proc)
 mapacc_layer(stats mapacc_model Eigen3::Eigen Boost::headers)
 mapacc_layer(grid mapacc_model PkgConfig::hwy TBB::tbb)
 mapacc_layer(io mapacc_model mapacc_grid GDAL::GDAL Iconv::Iconv PkgConfig::uchardet PkgConfig::xxhash)

@@ -8,5 +8,7 @@ target_link_libraries(mapacc_app PUBLIC mapacc::mapacc fmt::fmt PRIVATE Boost::p
 add_executable(mapacc_cli main.cpp)
 set_target_properties(mapacc_cli PROPERTIES OUTPUT_NAME mapacc INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(mapacc_cli PRIVATE mapacc_app)
-
-install(TARGETS mapacc_cli)
+if(WIN32)
+  # Makes the arguments and the environment UTF-8.
+  target_sources(mapacc_cli PRIVATE utf8.manifest)
+endif()

@@ -37,17 +37,6 @@ std::string help_entry(std::string_view term, std::string_view help, std::size_t
                      fmt::join(wrap(help, kProseWidth - indent), next_line));
 }
 
-std::string option_entry(const OptionInfo& option) {
-  std::string term = option.letter != 0 ? fmt::format("-{}, --{}", option.letter, option.name)
-                                        : fmt::format("--{}", option.name);
-  std::vector<std::string> values = option.choices;
-  if (!option.value_name.empty() && (values.empty() || option.kind == ValueKind::kPairs)) {
-    values.emplace(values.begin(), option.value_name);
-  }
-  if (!values.empty()) term += fmt::format(" {}", fmt::join(values, "|"));
-  return help_entry(term, option.help, kOptionIndent);
-}
-
 /// A line that is too long continues at its last option, as a shell allows.
 std::string example_entry(const Command& command, const Example& example) {
   std::string line = fmt::format("  mapacc {} {}", command.name, example.arguments);
@@ -57,38 +46,56 @@ std::string example_entry(const Command& command, const Example& example) {
 
 }  // namespace
 
+std::string option_term(const OptionInfo& option) {
+  std::string term = option.letter != 0 ? fmt::format("-{}, --{}", option.letter, option.name)
+                                        : fmt::format("--{}", option.name);
+  std::vector<std::string> values = option.choices;
+  if (!option.value_name.empty() && (values.empty() || option.kind == ValueKind::kPairs)) {
+    values.emplace(values.begin(), option.value_name);
+  }
+  if (!values.empty()) term += fmt::format(" {}", fmt::join(values, "|"));
+  return term;
+}
+
+std::string usage_line(const Command& command) {
+  std::string line = fmt::format("mapacc {}", command.name);
+  for (const Operand& operand : command.operands) {
+    const std::string name = fmt::format("{}{}", operand.name, operand.repeats ? "..." : "");
+    line += operand.optional ? fmt::format(" [{}]", name) : ' ' + name;
+  }
+  return line + " [OPTIONS]";
+}
+
+std::vector<OptionSection> option_sections(const Command& command) {
+  std::vector<OptionSection> sections;
+  for (const auto& [group, title] : kGroupTitles) {
+    OptionSection section{title};
+    for (const OptionInfo* option : options_of(command)) {
+      if (option->group == group) section.options.push_back(option);
+    }
+    if (!section.options.empty()) sections.push_back(std::move(section));
+  }
+  return sections;
+}
+
 std::string general_help() {
-  std::string text =
-      "mapacc tells how accurate a remote-sensing map really is.\n\nUsage: mapacc COMMAND FILE... "
-      "[OPTIONS]\n\nCommands:\n";
+  std::string text = fmt::format("mapacc {}.\n\nUsage: {}\n\nCommands:\n", kPurpose, kGeneralUsage);
   for (const Command& command : commands()) text += help_entry(command.name, command.summary, kNameIndent);
   text += "\nExample:\n" + example_entry(commands().front(), commands().front().examples.front());
-  return text + help_paragraph(
-                    "'mapacc help COMMAND' shows a command's options, and 'mapacc --version' the version. "
-                    "Exit status: 0 done, 1 bad data or I/O, 2 bad usage, 3 a gate missed.");
+  return text + help_paragraph(kGeneralNotes);
 }
 
 std::string command_help(const Command& command) {
-  std::string text = fmt::format("Usage: mapacc {}", command.name);
-  for (const Operand& operand : command.operands) {
-    const std::string name = fmt::format("{}{}", operand.name, operand.repeats ? "..." : "");
-    text += operand.optional ? fmt::format(" [{}]", name) : ' ' + name;
-  }
-  text += " [OPTIONS]\n" + help_paragraph(command.description) + '\n';
+  std::string text = fmt::format("Usage: {}\n{}\n", usage_line(command), help_paragraph(command.description));
   for (const Operand& operand : command.operands) text += help_entry(operand.name, operand.help, kNameIndent);
   text += "\nExamples:\n";
   for (const Example& example : command.examples) text += example_entry(command, example);
-  for (const auto& [group, title] : kGroupTitles) {
-    std::string entries;
-    for (const OptionInfo* option : options_of(command)) {
-      if (option->group == group) entries += option_entry(*option);
-    }
-    if (!entries.empty()) text += fmt::format("\n{}:\n{}", title, entries);
+  for (const auto& [title, options] : option_sections(command)) {
+    text += fmt::format("\n{}:\n", title);
+    for (const OptionInfo* option : options)
+      text += help_entry(option_term(*option), option->help, kOptionIndent);
   }
-  if (text.find("PAIRS") == std::string::npos) return text;
-  return text + help_paragraph(
-                    "PAIRS is a list such as forest=0.6,water=0.4, or a table file with two columns. A class "
-                    "is given by its code or its name.");
+  return text.find("PAIRS") == std::string::npos ? text : text + help_paragraph(kPairsNote);
 }
 
 }  // namespace mapacc::cli

@@ -10,6 +10,7 @@
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
+#include <windows.h>
 #else
 #include <fcntl.h>
 #include <unistd.h>
@@ -31,7 +32,10 @@ void set_environment(const char* name, const char* value) {
   _putenv_s(name, value);
 }
 
-void ignore_write_signals() {}
+void prepare_streams() {
+  SetConsoleOutputCP(CP_UTF8);
+  _setmode(_fileno(stdout), _O_BINARY);  // A workbook may be written to it.
+}
 #else
 constexpr int kStopSignals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -39,7 +43,7 @@ void set_environment(const char* name, const char* value) {
   setenv(name, value, 1);
 }
 
-void ignore_write_signals() {
+void prepare_streams() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -50,10 +54,7 @@ void ignore_write_signals() {
 void prepare_process() {
   set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");          // A VRT file could otherwise run code.
   set_environment("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // Would leave a file beside a .gz input.
-  ignore_write_signals();
-#ifdef _WIN32
-  _setmode(_fileno(stdout), _O_BINARY);  // A workbook may be written to it.
-#endif
+  prepare_streams();
 #ifdef __GLIBC__
   // What one map of a batch frees is kept for the next: fresh pages cost more than the work done in them.
   mallopt(M_TRIM_THRESHOLD, 16 << 20);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <numeric>
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <utf8proc.h>
@@ -23,9 +24,15 @@ std::optional<Number> parse_all(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
   const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);  // NOLINT(*-stringview-data-usage)
-  if (error != std::errc{} || end != last) return std::nullopt;
-  return value;
+  const auto if_all = [&](auto parsed) {
+    return parsed.ec == std::errc{} && parsed.ptr == last ? std::optional(value) : std::nullopt;
+  };
+  // Apple's standard library has no from_chars for doubles.
+  if constexpr (std::is_integral_v<Number>) {
+    return if_all(std::from_chars(text.data(), last, value));  // NOLINT(*-stringview-data-usage)
+  } else {
+    return if_all(fast_float::from_chars(text.data(), last, value));  // NOLINT(*-stringview-data-usage)
+  }
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
