@@ -28,5 +28,7 @@ dependencies:
   - gdal
   - gmock
   - gtest
+  - jsonschema
   - numpy
+  - openpyxl
   - pytest

@@ -28,3 +28,6 @@ foreach(file IN LISTS files)
 endforeach()
 mapacc_pytest(cli_slow slow ${CMAKE_CURRENT_LIST_DIR})
 set_tests_properties(cli_slow PROPERTIES LABELS slow)
+
+mapacc_pytest(qgis slow ${PROJECT_SOURCE_DIR}/tests/qgis)
+set_tests_properties(qgis PROPERTIES LABELS slow)

@@ -58,25 +58,37 @@ def test_man_pages_are_well_formed(prefix):
     pages = list((prefix / "share/man/man1").iterdir())
     assert len(pages) == len(commands()) + 1
     for page in pages:
-        assert subprocess.run(["groff", "-k", "-man", "-Tutf8", "-ww", "-z", page], capture_output=True).stderr == b""
+        assert (
+            subprocess.run(["groff", "-k", "-man", "-Tutf8", "-ww", "-z", page], capture_output=True).stderr
+            == b""
+        )
 
 
-@pytest.mark.parametrize("words, offers", [
-    (["as"], ["assess"]),
-    (["help", "ar"], ["areas"]),
-    (["assess", "map.tif", "--pri"], ["--priors"]),
-    (["areas", "map.tif", "--pri"], []),
-    (["assess", "--design", "s"], ["stratified"]),
-    (["sample", "--design", "s"], ["stratified", "systematic"]),
-    (["assess", "--unit", "=", "f"], ["feature"]),
-    (["assess", "--priors", "eq"], ["equal"]),
-    (["assess", "--priors", ""], []),  # With no offer, bash lists files.
-    (["assess", "ma"], []),
-])
+@pytest.mark.parametrize(
+    "words, offers",
+    [
+        (["as"], ["assess"]),
+        (["help", "ar"], ["areas"]),
+        (["assess", "map.tif", "--pri"], ["--priors"]),
+        (["areas", "map.tif", "--pri"], []),
+        (["assess", "--design", "s"], ["stratified"]),
+        (["sample", "--design", "s"], ["stratified", "systematic"]),
+        (["assess", "--unit", "=", "f"], ["feature"]),
+        (["assess", "--priors", "eq"], ["equal"]),
+        (["assess", "--priors", ""], []),  # With no offer, bash lists files.
+        (["assess", "ma"], []),
+    ],
+)
 def test_completion(prefix, words, offers):
     script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _mapacc mapacc "${@: -1}" "${@: -2:1}"'
-    printed = output("bash", "-c", script + '; echo "${COMPREPLY[@]}"',
-                     prefix / "share/bash-completion/completions/mapacc", "mapacc", *words)
+    printed = output(
+        "bash",
+        "-c",
+        script + '; echo "${COMPREPLY[@]}"',
+        prefix / "share/bash-completion/completions/mapacc",
+        "mapacc",
+        *words,
+    )
     assert printed.split() == offers
 
 
@@ -91,8 +103,17 @@ def test_each_header_compiles_alone_with_the_standard_library(prefix):
 def test_the_example_builds_outside_the_tree(prefix):
     shutil.copytree(ROOT / "examples/assess", "source")
     cmake = cached("CMAKE_COMMAND")
-    output(cmake, "-S", "source", "-B", "build", "-G", cached("CMAKE_GENERATOR"), f"-DCMAKE_PREFIX_PATH={prefix}",
-           env={**os.environ, "CXX": cached("CMAKE_CXX_COMPILER")})
+    output(
+        cmake,
+        "-S",
+        "source",
+        "-B",
+        "build",
+        "-G",
+        cached("CMAKE_GENERATOR"),
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+        env={**os.environ, "CXX": cached("CMAKE_CXX_COMPILER")},
+    )
     output(cmake, "--build", "build")
     files = [SAMPLES / name for name in ["map_a.tif", "reference.gpkg", "priors.csv"]]
     expected = result("assess", *files[:2], "--priors", files[2])["map"]["overall_accuracy"]

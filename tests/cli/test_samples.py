@@ -1,4 +1,4 @@
-"""The sample data shows what its README says, and the manual's examples and keys are true."""
+"""The sample data shows what its README says, and the manual's figures and keys are true."""
 
 import csv
 import re
@@ -9,11 +9,6 @@ from support import ROOT, SAMPLES, result, run
 
 with open(SAMPLES / "true_accuracy.csv") as file:
     TRUTH = {row["map"]: row for row in csv.DictReader(file)}
-
-
-def documented_commands():
-    for page in [SAMPLES / "README.md", ROOT / "docs" / "commands.md", ROOT / "docs" / "json.md"]:
-        yield from re.findall(r"^mapacc (.*)", page.read_text(), re.M)
 
 
 @pytest.mark.parametrize("name", TRUTH)
@@ -31,11 +26,6 @@ def test_a_census_gives_the_truth(name):
     found = result("assess", name, "truth.tif", cwd=SAMPLES)["map"]
     for key in ["overall_accuracy", "kappa"]:
         assert found[key]["value"] == pytest.approx(float(TRUTH[name][key]), abs=1e-6)
-
-
-@pytest.mark.parametrize("line", sorted(set(documented_commands())))
-def test_documented_commands_run(line):
-    assert run(*shlex.split(line), cwd=SAMPLES).stdout
 
 
 def test_the_readme_shows_what_its_command_prints():

@@ -1,0 +1,97 @@
+"""The manual's commands run, and its links lead somewhere."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import MAPACC, ROOT, SAMPLES
+
+PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# These build mapacc or install packages, which a test must not do. Each has the file that does the same in CI, and
+# the words to find there; None for a script that takes too long for CI, and only has to exist and parse.
+NOT_RUN_HERE = {
+    "scripts/test": (".ci/run", "\nscripts/test "),
+    "scripts/demo": (".ci/run", "\nscripts/demo"),
+    "scripts/package": (".ci/run", "\nscripts/package"),
+    "scripts/bench": None,
+    "scripts/coverage": None,
+    "scripts/fuzz": None,
+    "cmake -S . -B build -DBUILD_TESTING=OFF": ("scripts/demo", " -DBUILD_TESTING=OFF"),
+    "cmake --build build": ("scripts/test", "\ncmake --build "),
+    "cmake --install build --prefix": ("tests/cli/test_install.py", '"--install", BUILD, "--prefix"'),
+}
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def shell_lines(page):
+    blocks = re.findall(r"^ *```(?:sh|bash)\n(.*?)^ *```", page.read_text(), re.M | re.S)
+    return [line.strip() for block in blocks for line in block.splitlines()]
+
+
+def excuse_for(line):
+    return next((start for start in NOT_RUN_HERE if f"{line} ".startswith(f"{start} ")), None)
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+
+
+def links(page):
+    return [link for link in re.findall(r"\]\(([^)\s]+)\)", prose(page)) if "://" not in link]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.slow
+@each_page
+def test_commands_run_in_their_order(page):
+    # A copy, so that no command can write into the checkout through a link.
+    subprocess.run(["cp", "-R", SAMPLES, ROOT / "scripts", ROOT / "apps", ROOT / "LICENSE", "."], check=True)
+    Path("build-release").mkdir()
+    Path("build-release/mapacc").symlink_to(MAPACC)
+    script = "\n".join(line for line in shell_lines(page) if not excuse_for(line))
+    environment = {
+        **os.environ,
+        "PATH": f"{Path('build-release').absolute()}{os.pathsep}{os.environ['PATH']}",
+    }
+    process = subprocess.run(
+        ["bash", "-euxo", "pipefail", "-c", script],
+        env=environment,
+        capture_output=True,
+        text=True,
+        cwd="sample_rasters" if page.parent == SAMPLES else ".",
+    )
+    assert process.returncode == 0, process.stderr
+
+
+@pytest.mark.parametrize(
+    "start", sorted({excuse_for(line) for page in PAGES for line in shell_lines(page)} - {None})
+)
+def test_commands_that_build_are_checked_elsewhere(start):
+    if NOT_RUN_HERE[start]:
+        file, words = NOT_RUN_HERE[start]
+        assert words in (ROOT / file).read_text()
+    if start.startswith("scripts/"):
+        assert os.access(ROOT / start, os.X_OK)
+        subprocess.run(["bash", "-n", ROOT / start], check=True)
+
+
+@each_page
+def test_links_resolve(page):
+    for link in links(page):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\((.*?)\) \|", (ROOT / "README.md").read_text(), re.M)
+    assert {ROOT / path for path in listed} >= set(PAGES[1:])

@@ -1,0 +1,66 @@
+"""A map and points whose figures can be counted by eye, and ways to run algorithms on them.
+
+The map's columns are classes 1, 1, 2, 2. Of four points along its top row, the first three are right.
+"""
+
+import json
+from pathlib import Path
+
+import gis
+from qgis.core import QgsProcessingFeedback, QgsProject, QgsRasterLayer, QgsVectorLayer
+
+TRUE_CLASSES = [1, 1, 2, 1]
+MATRIX = [[2, 0], [1, 1]]
+
+
+class Log(QgsProcessingFeedback):
+    def __init__(self):
+        super().__init__()
+        self.commands, self.warnings, self.shares = [], [], []
+        self.progressChanged.connect(self.shares.append)
+
+    def pushCommandInfo(self, text):
+        self.commands.append(text)
+
+    def pushWarning(self, text):
+        self.warnings.append(text)
+
+
+def in_project(layer):
+    assert layer.isValid()
+    return QgsProject.instance().addMapLayer(layer)
+
+
+def raster_layer(pixels=((1, 1, 2, 2),) * 2, name="map.tif", **options):
+    return in_project(
+        QgsRasterLayer(str(gis.raster(Path(name).absolute(), pixels, **options)), Path(name).stem)
+    )
+
+
+def points(fields=TRUE_CLASSES):
+    return [(gis.point(column, 0), value) for column, value in enumerate(fields)]
+
+
+def vector_layer(features=None, name="points.gpkg", **options):
+    path = gis.vector(Path(name).absolute(), features or points(), **options)
+    return in_project(QgsVectorLayer(str(path), path.stem))
+
+
+def process(name, log=None, **parameters):
+    import processing
+
+    return processing.run(f"mapacc:{name}", parameters, feedback=log or Log())
+
+
+def figures(name, log=None, **parameters):
+    """The JSON of a run that makes nothing else."""
+    unwanted = {"REPORT": None, "TABLE": None, "ERRORS": None}
+    return json.loads(Path(process(name, log, **{**unwanted, **parameters})["JSON"]).read_text())
+
+
+def matrix(map_layer, reference, **parameters):
+    return figures("assess", MAP=map_layer, REFERENCE=reference, **parameters)["sample"]["matrix"]
+
+
+def column(layer, name):
+    return [feature[name] for feature in layer.getFeatures()]
