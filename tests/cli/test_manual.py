@@ -10,8 +10,8 @@ from support import MAPACC, ROOT, SAMPLES
 
 PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-# These build mapacc or install packages, which a test must not do. Each has the file that does the same in CI, and
-# the words to find there; None for a script that takes too long for CI, and only has to exist and parse.
+# These build mapacc or install packages, which a test must not do. Each has the file that does the same in
+# CI, and the words to find there; or None for a script too slow for CI, which only has to exist and parse.
 NOT_RUN_HERE = {
     "scripts/test": (".ci/run", "\nscripts/test "),
     "scripts/demo": (".ci/run", "\nscripts/demo"),

@@ -78,5 +78,6 @@ class Job:
             taken[os.path.realpath(path)] = f"also the file for {self.title(name)}"
             if os.path.exists(path) and "--overwrite" not in self.options:
                 raise QgsProcessingException(
-                    f"{path} exists. Choose another file for {self.title(name)}, or tick {self.title('OVERWRITE')}."
+                    f"{path} exists. Choose another file for {self.title(name)}, "
+                    f"or tick {self.title('OVERWRITE')}."
                 )

@@ -8,10 +8,10 @@ from typing import Any, Optional
 from qgis import core
 from qgis.core import QgsProcessing, QgsProcessingException
 from qgis.core import QgsProcessingParameters as Read
-from qgis.PyQt.QtCore import QVariant
 
 from .job import Job
 from .parameters import Parameter
+from .vectors import REAL, TEXT
 
 Json = dict[str, Any]
 
@@ -134,7 +134,7 @@ def write_table(job: Job, table: Table) -> str:
     """Gives the id of the layer."""
     fields = core.QgsFields()
     for name in [*table.texts, *table.numbers]:
-        fields.append(core.QgsField(name, QVariant.String if name in table.texts else QVariant.Double))
+        fields.append(core.QgsField(name, TEXT if name in table.texts else REAL))
     sink, layer = job.algorithm.parameterAsSink(
         job.parameters, "TABLE", job.context, fields, core.QgsWkbTypes.NoGeometry
     )

@@ -17,8 +17,8 @@ def find() -> str:
     if program is None:
         raise QgsProcessingException(
             f"The mapacc program was not found {f'at {chosen}' if chosen else 'on the PATH'}. Install its "
-            "Debian package or build it, as docs/install.md in mapacc's source says. Then put it on the PATH, "
-            "or choose it under Settings > Options > Processing > Providers > mapacc."
+            "Debian package or build it, as docs/install.md in mapacc's source says. Then put it on the "
+            "PATH, or choose it under Settings > Options > Processing > Providers > mapacc."
         )
     return str(program)
 

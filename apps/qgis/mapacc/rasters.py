@@ -51,7 +51,7 @@ def _nodata_values(layer: QgsRasterLayer, number: int, band: gdal.Band) -> list[
     ranges = data.userNoDataValues(number)
     if len(ranges) > 1 or any(added.min() != added.max() for added in ranges):
         raise QgsProcessingException(
-            f"{layer.name()} has several additional nodata values, or a range of them. Keep one, or reclassify it."
+            f"{layer.name()} has a range of additional nodata values, or several. Keep one, or reclassify it."
         )
     for added in ranges:
         # QGIS compares it with the scaled pixels.
@@ -72,7 +72,7 @@ def _set_nodata(band: ElementTree.Element, values: list[float]) -> None:
 
 
 def classified_band(job: Job, layer: QgsRasterLayer) -> Optional[int]:
-    """The band whose values the layer's style lists. A layer that was opened just for this run has no style."""
+    """The band whose values the layer's style lists. A layer opened just for this run has no style."""
     renderer = layer.renderer()
     if renderer is None or job.context.temporaryLayerStore().mapLayer(layer.id()) is not None:
         return None

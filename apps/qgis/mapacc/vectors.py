@@ -3,6 +3,7 @@
 from typing import Optional
 
 from qgis.core import (
+    Qgis,
     QgsFeature,
     QgsFeatureRequest,
     QgsField,
@@ -17,11 +18,17 @@ from qgis.core import (
     QgsVectorLayer,
     QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QVariant
+from qgis.PyQt.QtCore import QMetaType, QVariant
 
 from .job import Job, scratch
 
 ID_FIELD = "qgis_feature_id"
+
+# The types of fields.
+if Qgis.QGIS_VERSION_INT >= 33800:
+    TEXT, REAL, WHOLE = QMetaType.Type.QString, QMetaType.Type.Double, QMetaType.Type.LongLong
+else:
+    TEXT, REAL, WHOLE = QVariant.String, QVariant.Double, QVariant.LongLong
 
 
 def vector_path(job: Job, name: str, layer_option: Optional[str] = None) -> str:
@@ -96,7 +103,7 @@ def _copy(
     feedback.pushInfo(f"Copying {source.sourceName()} as QGIS has it.")
     # The copy keeps the layer's feature ids, which messages and the error layer refer to.
     fields = QgsFields(source.fields())
-    fields.append(QgsField(ID_FIELD, QVariant.LongLong))
+    fields.append(QgsField(ID_FIELD, WHOLE))
     options = QgsVectorFileWriter.SaveVectorOptions()
     options.fileEncoding = "UTF-8"
     options.driverName = "GPKG" if path.endswith(".gpkg") else "CSV"

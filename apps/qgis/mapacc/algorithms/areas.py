@@ -5,8 +5,8 @@ from ..parameters import Parameter, advanced
 
 
 class Areas(Algorithm):
-    """Counts the pixels and the ground area of each class that a map shows. Areas are true also on a degree grid
-    and in Web Mercator.
+    """Counts the pixels and the ground area of each class that a map shows. Areas are true also on a degree
+    grid and in Web Mercator.
 
     They include the map's errors. To correct for those, draw a sample and assess the map.
     """

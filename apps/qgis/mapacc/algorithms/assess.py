@@ -7,18 +7,18 @@ from ..parameters import Parameter, advanced
 
 
 class Assess(Algorithm):
-    """Compares a classified map with reference data, and gives the error matrix, accuracies, kappa and class
-    areas.
+    """Compares a classified map with reference data, and gives the error matrix, accuracies, kappa and
+    class areas.
 
     What is counted describes only the reference data. Say <b>how the reference was chosen</b> to get the
-    accuracy of the whole map too, with confidence limits. For polygons that you drew class by class, that takes
-    the true share of each class.
+    accuracy of the whole map too, with confidence limits. For polygons that you drew class by class, that
+    takes the true share of each class.
 
-    Class names come from the map's current style. Filters, unsaved edits and the layers' CRSs count as QGIS has
-    them.
+    Class names come from the map's current style. Filters, unsaved edits and the layers' CRSs count as QGIS
+    has them.
 
-    The error layer shows each reference feature as correct, wrong or excluded. An error raster, which also works
-    for a reference raster, is made in its place if you ask for one.
+    The error layer shows each reference feature as correct, wrong or excluded. An error raster, which also
+    works for a reference raster, is made in its place if you ask for one.
     """
 
     title = "Assess a classified map"

@@ -24,13 +24,14 @@ def _add_maps(job: Job) -> None:
 
 
 class Compare(Algorithm):
-    """Tells whether one map is really more accurate than another, or whether the difference could be chance.
+    """Tells whether one map is really more accurate than another, or whether the difference could be
+    chance.
 
-    All maps are assessed on the reference data that they all cover. They need the same class codes, and may be
-    on any grids. Class names come from the first map's style.
+    All maps are assessed on the reference data that they all cover. They need the same class codes, and may
+    be on any grids. Class names come from the first map's style.
 
-    Say <b>how the reference was chosen</b> to compare the whole maps. If it was drawn within the classes of one
-    map, choose that map as the strata.
+    Say <b>how the reference was chosen</b> to compare the whole maps. If it was drawn within the classes of
+    one map, choose that map as the strata.
     """
 
     title = "Compare classified maps"

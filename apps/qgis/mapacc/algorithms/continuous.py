@@ -7,8 +7,8 @@ FIGURES = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias", "r2": "R²"}
 
 
 class Continuous(Algorithm):
-    """Compares a map of measurements, such as biomass, height or cover, with reference values. It gives RMSE, MAE,
-    bias, R², the fitted line, and the errors by range.
+    """Compares a map of measurements, such as biomass, height or cover, with reference values. It gives
+    RMSE, MAE, bias, R², the fitted line, and the errors by range.
 
     A polygon is a plot, and takes the mean of its pixels.
 

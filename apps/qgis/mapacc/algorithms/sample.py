@@ -7,12 +7,13 @@ from ..parameters import Parameter, advanced, choice, percent, whole
 
 
 class Sample(Algorithm):
-    """Draws random points to label, from which the map's accuracy and class areas can be estimated. Give their
-    number, or the precision to reach. With neither, the standard error of overall accuracy will be about 2%.
+    """Draws random points to label, from which the map's accuracy and class areas can be estimated. Give
+    their number, or the precision to reach. With neither, the standard error of overall accuracy will be
+    about 2%.
 
-    <b>Save the points to a GeoPackage</b>, as a temporary file is lost when QGIS ends. Choose each point's true
-    class in the field <i>reference</i>, with the map switched off. Then assess the map with this layer as the
-    reference: it states its own design.
+    <b>Save the points to a GeoPackage</b>, as a temporary file is lost when QGIS ends. Choose each point's
+    true class in the field <i>reference</i>, with the map switched off. Then assess the map with this layer
+    as the reference: it states its own design.
     """
 
     title = "Draw a sample to label"

@@ -5,8 +5,8 @@ from ..parameters import Parameter, advanced, percent, text
 
 
 class Scores(Algorithm):
-    """Tells how well class probabilities or other scores separate the classes, where to cut them, and whether
-    probabilities come true as often as they say.
+    """Tells how well class probabilities or other scores separate the classes, where to cut them, and
+    whether probabilities come true as often as they say.
 
     The raster has a band for each class. For a single score, name the class that it stands for.
 
