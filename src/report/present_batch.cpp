@@ -5,6 +5,7 @@
 #include "mapacc/report/batch.hpp"
 #include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
+#include "report/secrets.hpp"
 
 namespace mapacc {
 namespace {
@@ -25,7 +26,7 @@ doc::Table batch_table(const BatchSummary& summary, bool any_design) {
     table.columns.insert(table.columns.end(), {{"Accuracy", "Whole map"}, {"Kappa", "Whole map"}});
   if (with_status) table.columns.push_back({"Status"});
   for (const BatchLine& line : summary.lines) {
-    doc::Row row{line.name,
+    doc::Row row{without_secrets(line.name),
                  {number_cell(line.error.empty() ? line.used : kUndefined, doc::kCount),
                   doc::Number{line.sample_accuracy, doc::kPercent},
                   doc::Number{line.sample_kappa, doc::kCoefficient}}};
@@ -42,10 +43,10 @@ doc::Table batch_table(const BatchSummary& summary, bool any_design) {
 doc::IntervalChart batch_chart(const BatchSummary& summary, bool any_design) {
   doc::IntervalChart chart{.title = "Overall accuracy of each map",
                            .panels = {{"Overall accuracy"}},
-                           .figures_name = any_design ? "Whole map" : "Sample",
+                           .figures_name = any_design ? "Whole map, with its limits" : "Sample",
                            .format = doc::kPercent};
   for (const BatchLine& line : summary.lines) {
-    chart.labels.push_back(line.name);
+    chart.labels.push_back(without_secrets(line.name));
     chart.panels[0].figures.push_back(any_design ? line.map_accuracy : line.sample_accuracy);
   }
   if (!any_design) return chart;
@@ -65,9 +66,10 @@ doc::Document present(const BatchSummary& summary, const ReportOptions& options)
   for (const BatchLine& line : lines) {
     any_design = any_design || line.map_accuracy.defined();
     any_result = any_result || line.error.empty();
-    if (!line.error.empty()) failures.blocks.emplace_back(doc::Paragraph{said_of(line.name, line.error)});
+    if (!line.error.empty())
+      failures.blocks.emplace_back(doc::Paragraph{without_secrets(said_of(line.name, line.error))});
     for (const std::string& miss : line.misses)
-      misses.blocks.emplace_back(doc::Paragraph{said_of(line.name, miss)});
+      misses.blocks.emplace_back(doc::Paragraph{without_secrets(said_of(line.name, miss))});
   }
 
   doc::Section table{"", {batch_table(summary, any_design)}};

@@ -4,7 +4,10 @@
 #include <fmt/format.h>
 
 #include "mapacc/report/comparison.hpp"
+#include "report/present_charts.hpp"
+#include "report/present_methods.hpp"
 #include "report/present_parts.hpp"
+#include "report/secrets.hpp"
 
 namespace mapacc {
 namespace {
@@ -14,12 +17,15 @@ constexpr doc::NumberFormat kPValue{doc::Scale::kCoefficient, 4};
 
 /// The file's name, or its path where names alone would not tell the maps apart.
 std::string compared_name(const MapComparison& result, std::size_t index) {
-  const auto file_name = [](const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); };
+  const auto file_name = [](const std::string& path) {
+    const std::string shown = without_secrets(path);
+    return shown.substr(shown.find_last_of("/\\") + 1);
+  };
   const std::string& path = result.results[index].input;
   const bool ambiguous = std::ranges::any_of(result.results, [&](const ComparedMap& other) {
     return other.input != path && file_name(other.input) == file_name(path);
   });
-  return ambiguous ? path : file_name(path);
+  return ambiguous ? without_secrets(path) : file_name(path);
 }
 
 std::string pair_title(const MapComparison& result, const MapPair& pair) {
@@ -92,7 +98,17 @@ std::string method_note(const MapComparison& result) {
   return note;
 }
 
-doc::Section compared_maps_section(const MapComparison& result) {
+/// The numbers in the first `columns` of a table of differences.
+doc::IntervalChart differences_chart(const MapComparison& result, const doc::Table& table,
+                                     std::size_t columns) {
+  doc::IntervalChart chart = chart_of(table, columns);
+  chart.title = "Differences in accuracy";
+  chart.figures_name = result.results.size() > 2 ? "First minus second" : pair_title(result, result.pairs[0]);
+  chart.landmark = 0;
+  return chart;
+}
+
+doc::Section compared_maps_section(const MapComparison& result, bool titled) {
   const bool weighted = any_result(result).map.has_value();
   doc::Table table{.row_heading = result.paired ? "Map" : "Matrix",
                    .limits_title = limits_title(any_result(result).figure_options)};
@@ -105,7 +121,8 @@ doc::Section compared_maps_section(const MapComparison& result) {
                           {doc::Number{figures.overall_accuracy, doc::kPercent},
                            doc::Number{figures.kappa, doc::kCoefficient}}});
   }
-  doc::Section section{"", {std::move(table)}};
+  doc::Section section{titled ? "Accuracy" : "", {table}};
+  lead_with(section, chart_of(table, 1));
   if (!result.paired) return section;
   std::string note = "All figures are for the ground that every map covers.";
   if (!weighted) {
@@ -141,7 +158,9 @@ doc::Section pairs_section(const MapComparison& result) {
     if (adjusted) row.cells.emplace_back(number_cell(std::max(pair.p_holm, kLeastShown), kPValue));
     table.rows.push_back(std::move(row));
   }
-  return {"Differences", {std::move(table), doc::Paragraph{method_note(result)}}};
+  doc::Section section{"Differences", {table, doc::Paragraph{method_note(result)}}};
+  lead_with(section, differences_chart(result, table, 1));
+  return section;
 }
 
 /// Of many pairs, those that are undecided share a paragraph.
@@ -171,7 +190,20 @@ doc::Section class_differences_section(const MapComparison& result, const MapPai
                           {doc::Number{difference.users_accuracy, doc::kPercent},
                            doc::Number{difference.producers_accuracy, doc::kPercent}}});
   }
-  return {"By class: " + pair_title(result, pair), {std::move(table)}};
+  doc::Section section{"By class: " + pair_title(result, pair), {table}};
+  lead_with(section, differences_chart(result, table, 2));
+  return section;
+}
+
+doc::Section comparison_methods(const MapComparison& result) {
+  const Assessment& any = any_result(result);
+  Methods methods;
+  methods.add_comparison(result.provenance, any.reference, any.unit);
+  methods.add(fmt::format("All {} maps were judged on the same units.", result.results.size()));
+  methods.add_design(any.map ? std::optional(any.map->design) : std::nullopt,
+                     any.map && any.map->priors_estimated, false);
+  methods.add(method_note(result));
+  return methods.section();
 }
 
 }  // namespace
@@ -199,7 +231,8 @@ std::string verdict_text(const MapComparison& result, const MapPair& pair) {
 doc::Document present(const MapComparison& result, const ReportOptions& options) {
   doc::Document document{
       fmt::format("Comparison of {} {}", result.results.size(), result.paired ? "maps" : "error matrices")};
-  document.sections = {compared_maps_section(result), pairs_section(result), verdict_section(result)};
+  document.sections = {compared_maps_section(result, options.full), pairs_section(result),
+                       verdict_section(result)};
   if (result.paired && (options.all || std::ssize(result.pairs) <= kMostPairsInFull)) {
     for (const MapPair& pair : result.pairs)
       document.sections.push_back(class_differences_section(result, pair));
@@ -209,6 +242,10 @@ doc::Document present(const MapComparison& result, const ReportOptions& options)
   }
   if (const auto& account = any_result(result).reference)
     document.sections.push_back(reference_section(*account));
+  if (options.full && result.paired) document.sections.push_back(comparison_methods(result));
+  // A page opens with the answer.
+  if (options.full)
+    std::rotate(document.sections.begin(), document.sections.begin() + 2, document.sections.begin() + 3);
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

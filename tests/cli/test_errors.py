@@ -20,7 +20,10 @@ HALVES = [[1, 1, 2, 2], [1, 1, 2, 2], [1, 1, 2, 2], [9, 9, 3, 3]]
 
 def features(path):
     dataset = ogr.Open(str(path))
-    return [{**f.items(), "wkt": f.geometry().ExportToWkt() if f.geometry() else None} for f in dataset.GetLayer(0)]
+    return [
+        {**f.items(), "wkt": f.geometry().ExportToWkt() if f.geometry() else None}
+        for f in dataset.GetLayer(0)
+    ]
 
 
 def title(entry):
@@ -39,25 +42,56 @@ def counted(path):
 def cells(found):
     """The error matrix of a result, by the same names."""
     names = [title(entry) for entry in found["classes"]]
-    return {f"Correct: {names[i]}" if i == j else f"Mapped as {names[i]}, really {names[j]}": count
-            for i, row in enumerate(found["sample"]["matrix"]) for j, count in enumerate(row) if count}
+    return {
+        f"Correct: {names[i]}" if i == j else f"Mapped as {names[i]}, really {names[j]}": count
+        for i, row in enumerate(found["sample"]["matrix"])
+        for j, count in enumerate(row)
+        if count
+    }
 
 
 def test_each_feature_has_its_verdict():
     gis.raster("map.tif", HALVES, nodata=9, names={1: "=1+1", 2: "<b>wet</b>"})
-    given = [(gis.box(0, 0, 2, 1), 1), (gis.box(1, 1, 4, 2), 2), (gis.box(2, 2, 4, 3), 1),
-             (gis.box(0, 3, 2, 4), 1), (gis.box(2, 3, 4, 4), 1), (gis.box(7, 7, 9, 9), 1),
-             (gis.box(0, 2, 1, 3), None), (None, 1), (gis.box(2, 0, 4, 1), 5)]
+    given = [
+        (gis.box(0, 0, 2, 1), 1),
+        (gis.box(1, 1, 4, 2), 2),
+        (gis.box(2, 2, 4, 3), 1),
+        (gis.box(0, 3, 2, 4), 1),
+        (gis.box(2, 3, 4, 4), 1),
+        (gis.box(7, 7, 9, 9), 1),
+        (gis.box(0, 2, 1, 3), None),
+        (None, 1),
+        (gis.box(2, 0, 4, 1), 5),
+    ]
     gis.vector(Path("reference.gpkg"), given)
-    found = result("assess", "map.tif", "reference.gpkg", "--ignore", 3, "--where", "class is null or class < 5",
-                   "--errors", "errors.gpkg")
+    found = result(
+        "assess",
+        "map.tif",
+        "reference.gpkg",
+        "--ignore",
+        3,
+        "--where",
+        "class is null or class < 5",
+        "--errors",
+        "errors.gpkg",
+    )
     rows = features("errors.gpkg")
     assert [(row["status"], row["reason"]) for row in rows] == [
-        ("correct", None), ("partly_correct", None), ("wrong", None), ("excluded", "map_nodata"),
-        ("excluded", "ignored"), ("excluded", "outside_map"), ("excluded", "unlabelled"),
-        ("excluded", "no_geometry"), ("excluded", "filtered")]
+        ("correct", None),
+        ("partly_correct", None),
+        ("wrong", None),
+        ("excluded", "map_nodata"),
+        ("excluded", "ignored"),
+        ("excluded", "outside_map"),
+        ("excluded", "unlabelled"),
+        ("excluded", "no_geometry"),
+        ("excluded", "filtered"),
+    ]
     assert [(row["ref_class"], row["map_class"], row["pixels"], row["correct"]) for row in rows[:3]] == [
-        ("1", "1", 2, 1), ("2", "2", 3, 2 / 3), ("1", "2", 2, 0)]
+        ("1", "1", 2, 1),
+        ("2", "2", 3, 2 / 3),
+        ("1", "2", 2, 0),
+    ]
     assert (rows[2]["ref_name"], rows[2]["map_name"]) == ("=1+1", "<b>wet</b>")
     assert [row["source_id"] for row in rows] == list(range(1, 10))
     assert [row["wkt"] for row in rows] == [row["wkt"] for row in features("reference.gpkg")]
@@ -70,9 +104,15 @@ def test_a_plot_is_right_or_wrong_as_a_whole():
     gis.vector(Path("plots.gpkg"), [(gis.box(1, 0, 4, 1), 2), (gis.box(1, 1, 4, 2), 1)])
     run("assess", "map.tif", "plots.gpkg", "--design", "random", "--errors", "errors.shp")
     assert [(row["status"], row["correct"]) for row in features("errors.shp")] == [
-        ("correct", pytest.approx(2 / 3)), ("wrong", pytest.approx(1 / 3))]
-    assert "vector file" in run("assess", "map.tif", "plots.gpkg", "--design", "random", "--errors", "plots.tif",
-                                expect=2).stderr
+        ("correct", pytest.approx(2 / 3)),
+        ("wrong", pytest.approx(1 / 3)),
+    ]
+    assert (
+        "vector file"
+        in run(
+            "assess", "map.tif", "plots.gpkg", "--design", "random", "--errors", "plots.tif", expect=2
+        ).stderr
+    )
     assert not Path("plots.tif").exists()
 
 
@@ -83,14 +123,20 @@ def test_points_of_a_multipoint_keep_its_id_and_crs():
     gdal.VectorTranslate("points.gpkg", "utm.gpkg", dstSRS="EPSG:4326")
     run("assess", "map.tif", "points.gpkg", "--errors", "errors.gpkg")
     rows = features("errors.gpkg")
-    assert [(row["source_id"], row["status"]) for row in rows] == [(1, "correct"), (1, "wrong"), (2, "correct")]
+    assert [(row["source_id"], row["status"]) for row in rows] == [
+        (1, "correct"),
+        (1, "wrong"),
+        (2, "correct"),
+    ]
     assert rows[2]["wkt"] == features("points.gpkg")[1]["wkt"]
     dataset = ogr.Open("errors.gpkg")
     assert dataset.GetLayer(0).GetSpatialRef().GetAuthorityCode(None) == "4326"
 
 
 def test_points_of_a_table_give_the_matrix():
-    found = result("assess", MAP, SAMPLES / "points.csv", "--design", "stratified", "--errors", "errors.geojson")
+    found = result(
+        "assess", MAP, SAMPLES / "points.csv", "--design", "stratified", "--errors", "errors.geojson"
+    )
     pairs = Counter((row["map_class"], row["ref_class"]) for row in features("errors.geojson"))
     labels = [entry["label"] for entry in found["classes"]]
     assert [[pairs[i, j] for j in labels] for i in labels] == found["sample"]["matrix"]
@@ -105,27 +151,47 @@ def test_each_pixel_is_in_its_cell():
     band = dataset.GetRasterBand(1)
     assert (dataset.GetGeoTransform(), band.GetNoDataValue(), band.DataType) == (gis.GRID, 0, gdal.GDT_UInt16)
     assert dataset.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == "DEFLATE"
-    names = [["" if i == 4 or j == 5 else f"Correct: {i}" if i == j else f"Mapped as {i}, really {j}"
-              for j in range(21)] for i in range(21)]
+    names = [
+        [
+            "" if i == 4 or j == 5 else f"Correct: {i}" if i == j else f"Mapped as {i}, really {j}"
+            for j in range(21)
+        ]
+        for i in range(21)
+    ]
     assert (np.array(band.GetCategoryNames())[band.ReadAsArray()] == np.array(names)[mapped, truth]).all()
     assert counted("errors.tif") == cells(found)
     assert band.GetColorTable().GetColorEntry(1) != band.GetColorTable().GetColorEntry(19)
 
 
-@pytest.mark.parametrize("seed, options", enumerate([
-    [], ["--background", 4], ["--aoi", "aoi.gpkg", "--background", 1], ["--priors", "equal", "--ignore", 2],
-    ["--recode-map", "3=1", "--recode-reference", "3=1", "--pixels", "touched"]]))
+@pytest.mark.parametrize(
+    "seed, options",
+    enumerate(
+        [
+            [],
+            ["--background", 4],
+            ["--aoi", "aoi.gpkg", "--background", 1],
+            ["--priors", "equal", "--ignore", 2],
+            ["--recode-map", "3=1", "--recode-reference", "3=1", "--pixels", "touched"],
+        ]
+    ),
+)
 def test_overlapping_polygons_give_the_matrix(seed, options):
     random = np.random.default_rng(seed)
     gis.raster("map.tif", gis.patchy(seed, 600, 560, 5), nodata=5, options=["TILED=YES"] * (seed % 2))
     corners = random.uniform(-30, 580, (60, 1, 2)) + random.uniform(0, 120, (60, 3, 2))
-    gis.vector(Path("reference.gpkg"), [(gis.polygon(each), i % 4 + 1 if i else None) for i, each in enumerate(corners)])
+    gis.vector(
+        Path("reference.gpkg"),
+        [(gis.polygon(each), i % 4 + 1 if i else None) for i, each in enumerate(corners)],
+    )
     gis.vector(Path("aoi.gpkg"), [(gis.polygon([(10, 20), (500, 90), (200, 540)]), 1)])
     found = result("assess", "map.tif", "reference.gpkg", *options, "--errors", "errors.tif")
     assert found["reference"]["conflict_pixels"] > 0
     assert counted("errors.tif") == cells(found)
     run("assess", "map.tif", "reference.gpkg", *options, "--errors", "errors.gpkg")
-    assert Counter(row["reason"] for row in features("errors.gpkg") if row["reason"]) == found["reference"]["excluded"]
+    assert (
+        Counter(row["reason"] for row in features("errors.gpkg") if row["reason"])
+        == found["reference"]["excluded"]
+    )
 
 
 @pytest.mark.parametrize("pixel, options", [(4.0, []), (25.0, ["--background", 2])])
@@ -149,15 +215,18 @@ def test_blocks_without_reference_take_no_room():
     assert [offset is not None for offset in offsets] == [True, False, False, True]
 
 
-@pytest.mark.parametrize("reference, more, status, words", [
-    ("truth.tif", ["--errors", "errors.png"], 2, ".gpkg"),
-    ("truth.tif", ["--errors", "errors.gpkg"], 2, "is a raster"),
-    ("truth.tif", ["--errors", "truth.tif", "--overwrite"], 1, "never replaced"),
-    ("points.gpkg", ["--errors", "points.tif", "--overwrite"], 1, "points.qml"),
-    ("missing.tif", ["--errors", "mine.shp"], 1, "mine.qml: already exists"),
-    ("truth.tif", ["--errors", "new.tif", "-o", "new.tif", "--format", "json"], 2, "twice"),
-    ("points.gpkg", ["--errors", "new.tif", "-o", "new.html", "--field", "none"], 1, "none"),
-])
+@pytest.mark.parametrize(
+    "reference, more, status, words",
+    [
+        ("truth.tif", ["--errors", "errors.png"], 2, ".gpkg"),
+        ("truth.tif", ["--errors", "errors.gpkg"], 2, "is a raster"),
+        ("truth.tif", ["--errors", "truth.tif", "--overwrite"], 1, "never replaced"),
+        ("points.gpkg", ["--errors", "points.tif", "--overwrite"], 1, "points.qml"),
+        ("missing.tif", ["--errors", "mine.shp"], 1, "mine.qml: already exists"),
+        ("truth.tif", ["--errors", "new.tif", "-o", "new.tif", "--format", "json"], 2, "twice"),
+        ("points.gpkg", ["--errors", "new.tif", "-o", "new.html", "--field", "none"], 1, "none"),
+    ],
+)
 def test_a_refusal_leaves_everything_as_it_was(reference, more, status, words):
     gis.raster("map.tif", HALVES)
     gis.raster("truth.tif", HALVES)
@@ -200,8 +269,9 @@ def test_qgis_opens_them_styled():
     run("assess", MAP, SAMPLES / "points.csv", "--errors", "points.geojson")
     layers = ["errors.tif", "errors.gpkg", "shapes.shp", "points.geojson"]
     environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "QGIS_CUSTOM_CONFIG_PATH": os.getcwd()}
-    printed = subprocess.run([sys.executable, "-c", QGIS_LEGENDS, *layers], env=environment, check=True,
-                             stdout=subprocess.PIPE).stdout
+    printed = subprocess.run(
+        [sys.executable, "-c", QGIS_LEGENDS, *layers], env=environment, check=True, stdout=subprocess.PIPE
+    ).stdout
     legends = json.loads(printed.splitlines()[-1])
     assert legends["errors.tif"].keys() == cells(found).keys()
     colours = {"correct": "#0072b2", "wrong": "#d55e00", "excluded": "#999999"}

@@ -42,17 +42,24 @@ def show(chromium, *args):
     chromium.get(address)
     assert chromium.get_log("browser") == []
     events = [json.loads(entry["message"])["message"] for entry in chromium.get_log("performance")]
-    requests = {event["params"]["request"]["url"] for event in events
-                if event["method"] == "Network.requestWillBeSent"}
+    requests = {
+        event["params"]["request"]["url"]
+        for event in events
+        if event["method"] == "Network.requestWillBeSent"
+    }
     assert {url for url in requests if not url.startswith("data:")} == {address}
-    assert chromium.execute_script("return [...document.querySelectorAll('html, .scroll')]"
-                                   ".every(each => each.scrollWidth <= each.clientWidth)")
+    assert chromium.execute_script(
+        "return [...document.querySelectorAll('html, .scroll')]"
+        ".every(each => each.scrollWidth <= each.clientWidth)"
+    )
     return json.loads(Path("result.json").read_text())
 
 
 def numbers_in(value):
     if isinstance(value, (dict, list)):
-        return {n for part in (value.values() if isinstance(value, dict) else value) for n in numbers_in(part)}
+        return {
+            n for part in (value.values() if isinstance(value, dict) else value) for n in numbers_in(part)
+        }
     return {value} if isinstance(value, (int, float)) else set()
 
 
@@ -61,7 +68,10 @@ def check_assessment(chromium, found):
     accuracy = (found["map"] or found["sample"])["overall_accuracy"]
     card = tables[""][0]
     assert (card[0]["text"], card[1]["text"]) == ("Overall accuracy", f"{100 * accuracy['value']:.1f}%")
-    assert (card[1]["value"], card[-1]["value"]) == (accuracy["value"], found["sample"]["overall_accuracy"]["value"])
+    assert (card[1]["value"], card[-1]["value"]) == (
+        accuracy["value"],
+        found["sample"]["overall_accuracy"]["value"],
+    )
     if "low" in accuracy:
         assert (card[2]["low"], card[2]["high"]) == (accuracy["low"], accuracy["high"])
     for title, rows in tables.items():
@@ -71,15 +81,22 @@ def check_assessment(chromium, found):
     parts = [part for part in (found["sample"], found["map"]) if part]
     for i, row in enumerate(tables["Accuracy by class"]):
         assert [cell.get("value") for cell in row[1:] if "value" in cell or cell["text"] == "-"] == [
-            part["per_class"][i][key]["value"] for key in ("users_accuracy", "producers_accuracy") for part in parts]
+            part["per_class"][i][key]["value"]
+            for key in ("users_accuracy", "producers_accuracy")
+            for part in parts
+        ]
 
 
 def pictures(chromium):
     """The colour of each pixel of each picture, as RGBA."""
     found = []
-    for address in chromium.execute_script("return [...document.querySelectorAll('image')].map(i => i.href.baseVal)"):
+    for address in chromium.execute_script(
+        "return [...document.querySelectorAll('image')].map(i => i.href.baseVal)"
+    ):
         Path("picture.png").write_bytes(base64.b64decode(address.split(",")[1], validate=True))
-        found.append(np.dstack(gdal.Translate("", "picture.png", format="MEM", rgbExpand="rgba").ReadAsArray()))
+        found.append(
+            np.dstack(gdal.Translate("", "picture.png", format="MEM", rgbExpand="rgba").ReadAsArray())
+        )
     return found
 
 
@@ -106,8 +123,16 @@ def test_few_and_many_classes_fit_the_page(chromium, classes):
 
 def test_published_figures_are_on_the_page(chromium, real_data):
     tinigua = real_data / "tinigua"
-    found = show(chromium, "assess", tinigua / "map.tif", tinigua / "stratified_labelled.csv", "--reference-crs", "EPSG:32618",
-                 "--design", "stratified")
+    found = show(
+        chromium,
+        "assess",
+        tinigua / "map.tif",
+        tinigua / "stratified_labelled.csv",
+        "--reference-crs",
+        "EPSG:32618",
+        "--design",
+        "stratified",
+    )
     check_assessment(chromium, found)
     text = chromium.execute_script("return document.body.innerText")
     assert all(figure in text for figure in ("91.4%", "138,437", "5,829", "70,546"))
@@ -115,24 +140,45 @@ def test_published_figures_are_on_the_page(chromium, real_data):
 
 def test_names_stay_text(chromium):
     mapped, _, points = many_classes(".", len(AWKWARD_NAMES), AWKWARD_NAMES)
-    show(chromium, "assess", mapped.rename("<i>&amp;.tif"), points, "--design", "stratified", "--legend",
-         legend_of(AWKWARD_NAMES))
+    show(
+        chromium,
+        "assess",
+        mapped.rename("<i>&amp;.tif"),
+        points,
+        "--design",
+        "stratified",
+        "--legend",
+        legend_of(AWKWARD_NAMES),
+    )
     titles = [f"{code} {name}" for code, name in enumerate(AWKWARD_NAMES, 1)]
     assert chromium.title == "Accuracy of <i>&amp;.tif"
     assert [row[0]["text"] for row in chromium.execute_script(TABLES)["Accuracy by class"]] == titles
-    assert chromium.execute_script("return [...document.querySelectorAll('.picture li')].map(e => e.textContent)")[2:] == titles
-    assert chromium.execute_script("return document.querySelectorAll('i, script, b:not([data-value])').length") == 1
+    assert (
+        chromium.execute_script(
+            "return [...document.querySelectorAll('.picture li')].map(e => e.textContent)"
+        )[2:]
+        == titles
+    )
+    assert (
+        chromium.execute_script("return document.querySelectorAll('i, script, b:not([data-value])').length")
+        == 1
+    )
 
 
 def legend_of(names):
     quoted = ['"' + name.replace('"', '""') + '"' for name in names]
-    Path("legend.csv").write_text("code,name\n" + "".join(f"{i},{name}\n" for i, name in enumerate(quoted, 1)), "utf-8")
+    Path("legend.csv").write_text(
+        "code,name\n" + "".join(f"{i},{name}\n" for i, name in enumerate(quoted, 1)), "utf-8"
+    )
     return "legend.csv"
 
 
 def test_a_batch_sorts_by_any_column(chromium):
     found = show(chromium, *EXAMPLES["batch"])
-    ranked = [entry["name"] for entry in sorted(found["results"], key=lambda e: e["map"]["overall_accuracy"]["value"])]
+    ranked = [
+        entry["name"]
+        for entry in sorted(found["results"], key=lambda e: e["map"]["overall_accuracy"]["value"])
+    ]
     button = chromium.find_elements("xpath", "//button[text()='Accuracy']")[-1]
     for expected in (ranked, ranked[::-1]):
         button.click()
@@ -149,7 +195,7 @@ def test_the_picture_has_the_maps_own_pixels_and_its_errors(chromium):
     Path("legend.csv").write_text("code,name,colour\n4,a,#102030\n8,b,#a0b0c0\n")
     show(chromium, "assess", "map.tif", "truth.tif", "--legend", "legend.csv")
     classes, errors = pictures(chromium)
-    assert (classes[..., 0] == np.where(mapped[1::3, 1::3] == 4, 0x10, 0xa0)).all()
+    assert (classes[..., 0] == np.where(mapped[1::3, 1::3] == 4, 0x10, 0xA0)).all()
     assert ((errors != errors[-1, -1]).any(axis=2) == (mapped != truth)[::3, ::3]).all()
 
 
@@ -159,15 +205,19 @@ def test_marks_lie_on_their_features_with_north_up(chromium):
     gis.vector(Path("points.gpkg"), [(gis.point(0, 0, south_up), 2), (gis.point(2, 3, south_up), 1)])
     show(chromium, "assess", "map.tif", "points.gpkg")
     assert np.argwhere(pictures(chromium)[0][..., 3] == 0).tolist() == [[0, 3]]
-    centres = chromium.execute_script("return [...document.querySelectorAll('.picture > svg > .mark')].map(mark => {"
-                                      "const box = mark.getBBox(); return [box.x + box.width / 2, box.y + box.height / 2]})")
+    centres = chromium.execute_script(
+        "return [...document.querySelectorAll('.picture > svg > .mark')].map(mark => {"
+        "const box = mark.getBBox(); return [box.x + box.width / 2, box.y + box.height / 2]})"
+    )
     assert np.array(centres) / 640 == pytest.approx(np.array([[2.5, 0.5], [0.5, 3.5]]) / 4, abs=1e-3)
 
 
 def test_many_points_do_not_swell_the_page(chromium):
     gis.raster("map.tif", gis.patchy(6, 500, 500))
     random = np.random.default_rng(7)
-    table = np.column_stack([random.uniform(0, 5000, (100_000, 2)) + (500000, 4995000), random.integers(1, 5, 100_000)])
+    table = np.column_stack(
+        [random.uniform(0, 5000, (100_000, 2)) + (500000, 4995000), random.integers(1, 5, 100_000)]
+    )
     np.savetxt("points.csv", table, "%.3f,%.3f,%d", header="x,y,class", comments="")
     show(chromium, "assess", "map.tif", "points.csv", "--reference-crs", "map")
     assert len(pictures(chromium)) == 2

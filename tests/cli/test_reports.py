@@ -34,15 +34,25 @@ def test_sheets_hold_the_unrounded_figures():
     found, book = json.loads(Path("r.json").read_text()), openpyxl.load_workbook("r.xlsx")
     overall = found["map"]["overall_accuracy"]
     assert rows(book["Summary"])[1] == pytest.approx(
-        ["Overall accuracy", found["sample"]["overall_accuracy"]["value"], overall["value"], overall["low"],
-         overall["high"]], rel=1e-14)
+        [
+            "Overall accuracy",
+            found["sample"]["overall_accuracy"]["value"],
+            overall["value"],
+            overall["low"],
+            overall["high"],
+        ],
+        rel=1e-14,
+    )
     assert [row[1:-1] for row in rows(book["Error matrix (points)"])[1:-1]] == found["sample"]["matrix"]
     assert [row[2] for row in rows(book["Area, in ha"])[1:]] == pytest.approx(
-        [entry["area"]["value"] for entry in found["map"]["per_class"]], rel=1e-14)
+        [entry["area"]["value"] for entry in found["map"]["per_class"]], rel=1e-14
+    )
 
 
 def test_names_stay_text_in_a_workbook():
-    Path("labels.csv").write_text("map,reference\n" + "".join(f"{n},{n}\n" for n in ["=1+1", "@a", "<b>wet</b>"]))
+    Path("labels.csv").write_text(
+        "map,reference\n" + "".join(f"{n},{n}\n" for n in ["=1+1", "@a", "<b>wet</b>"])
+    )
     run("labels", "labels.csv", "--map-field", "map", "--field", "reference", "-o", "r.xlsx")
     book = openpyxl.load_workbook("r.xlsx")
     assert [row[0] for row in rows(book["Accuracy by class"])[1:]] == ["=1+1", "@a", "<b>wet</b>"]
@@ -52,12 +62,21 @@ def test_names_stay_text_in_a_workbook():
 def test_names_stay_text_in_markdown():
     if not shutil.which("cmark-gfm"):
         pytest.skip("cmark-gfm is not installed")
-    mapped, _, points = many_classes(".", len(TITLES), AWKWARD_NAMES[:-1] + ["www.a.example http://b.example"])
+    mapped, _, points = many_classes(
+        ".", len(TITLES), AWKWARD_NAMES[:-1] + ["www.a.example http://b.example"]
+    )
     markdown = run("assess", mapped, points, "--design", "stratified", "--format", "markdown").stdout
-    page = subprocess.run(["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"],
-                          input=markdown, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+    page = subprocess.run(
+        ["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"],
+        input=markdown,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        check=True,
+    ).stdout
     assert set(TITLES[:-1]) <= {html.unescape(cell) for cell in re.findall(r"<td>([^<]*)</td>", page)}
-    assert set(re.findall(r"<(\w+)", page)) == set("h1 h2 p table thead tbody tr th td ul li pre code".split())
+    assert set(re.findall(r"<(\w+)", page)) == set(
+        "h1 h2 p table thead tbody tr th td ul li pre code".split()
+    )
     assert "{{" not in markdown
 
 
@@ -66,22 +85,41 @@ def test_the_command_shown_can_be_pasted():
     report = run("assess", "it's a $map.tif", POLYGONS, "--where", "1 < 2", "--format", "markdown").stdout
     line = re.search(r"```sh\n(.*)\n```", report)[1]
     environment = {**os.environ, "PATH": os.path.dirname(MAPACC) + os.pathsep + os.environ["PATH"]}
-    assert subprocess.run(line, shell=True, env=environment, capture_output=True, encoding="utf-8").stdout == report
+    assert (
+        subprocess.run(line, shell=True, env=environment, capture_output=True, encoding="utf-8").stdout
+        == report
+    )
 
 
 def test_the_difference_is_explained():
     Path("two.csv").write_text("map\\reference,A,B\nA,50,0\nB,50,100\n")
     report = run("matrix", "two.csv", "--priors", "A=0.9,B=0.1", "--format", "markdown").stdout
     assert "accuracy is lower than the sample's" in report  # 55% against 75%
-    assert "class A, with a producer's accuracy of 50.0%, is 90.0% of the ground but 50.0% of the sample" in report
+    assert (
+        "class A, with a producer's accuracy of 50.0%, is 90.0% of the ground but 50.0% of the sample"
+        in report
+    )
 
 
-@pytest.mark.parametrize("options, cited", [
-    ([], []),
-    (["--priors", "equal"], ["Agresti", "Donner", "Richards"]),
-    (["--design", "stratified"], ["Agresti", "Donner", "Olofsson"]),
-    (["--design", "stratified", "--interval", "wald", "--strata", ROOT / "sample_rasters" / "map_b.tif"], ["Stehman"]),
-])
+@pytest.mark.parametrize(
+    "options, cited",
+    [
+        ([], []),
+        (["--priors", "equal"], ["Agresti", "Donner", "Richards"]),
+        (["--design", "stratified"], ["Agresti", "Donner", "Olofsson"]),
+        (
+            [
+                "--design",
+                "stratified",
+                "--interval",
+                "wald",
+                "--strata",
+                ROOT / "sample_rasters" / "map_b.tif",
+            ],
+            ["Stehman"],
+        ),
+    ],
+)
 def test_methods_cite_what_was_used(options, cited):
     methods = run("assess", MAP, POINTS, *options, "--format", "markdown").stdout.split("## Methods")[1]
     assert re.findall(r"^- (\w+),", methods, re.MULTILINE) == sorted(cited + ["Pontius"])
@@ -93,9 +131,23 @@ def test_methods_cite_what_was_used(options, cited):
 def test_a_workbook_never_goes_to_a_terminal():
     master, terminal = os.openpty()
     for output in ("-", os.ttyname(terminal)):
-        assert "terminal" in run(*EXAMPLES["matrix"], "--format", "xlsx", "-o", output, stdout=terminal, expect=2).stderr
+        assert (
+            "terminal"
+            in run(*EXAMPLES["matrix"], "--format", "xlsx", "-o", output, stdout=terminal, expect=2).stderr
+        )
     os.close(master)
     os.close(terminal)
     with open("r.xlsx", "wb") as file:
         run(*EXAMPLES["matrix"], "--format", "xlsx", stdout=file)
     assert "Summary" in openpyxl.load_workbook("r.xlsx")
+
+
+def test_a_password_stays_out_of_a_report():
+    shutil.copy(MAP, "password=hunter2")
+    for args in (
+        ["assess", "password=hunter2", POLYGONS],
+        ["batch", "password=hunter2", "--reference", POLYGONS],
+        ["compare", "password=hunter2", MAP, "--reference", POLYGONS],
+    ):
+        page = run(*args, "--format", "html").stdout
+        assert "password=***" in page and "hunter2" not in page

@@ -34,11 +34,24 @@ def test_a_failed_map_fits():
 def test_wrong_results_do_not_fit():
     text = json.dumps(result(*EXAMPLES["stratified"]))
     for path, value in [
-            ("schema", 2), ("command", "areas"), ("command", "other"), ("sample", None), ("classes/0/label", 1),
-            ("map/overall_accuracy/value", 91.4), ("map/overall_accuracy", 0.9), ("map/kappa/se", -1),
-            ("map/kappa/high", KeyError), ("map/per_class/0/users_accuracy", KeyError), ("map/design", "guess"),
-            ("map/matrix/0/0", 35), ("sample/matrix/0/0", -1), ("reference/excluded/lost", 1),
-            ("sample/per_class/0/area", {"value": 1}), ("reference/used", 1.5), ("versions", KeyError)]:
+        ("schema", 2),
+        ("command", "areas"),
+        ("command", "other"),
+        ("sample", None),
+        ("classes/0/label", 1),
+        ("map/overall_accuracy/value", 91.4),
+        ("map/overall_accuracy", 0.9),
+        ("map/kappa/se", -1),
+        ("map/kappa/high", KeyError),
+        ("map/per_class/0/users_accuracy", KeyError),
+        ("map/design", "guess"),
+        ("map/matrix/0/0", 35),
+        ("sample/matrix/0/0", -1),
+        ("reference/excluded/lost", 1),
+        ("sample/per_class/0/area", {"value": 1}),
+        ("reference/used", 1.5),
+        ("versions", KeyError),
+    ]:
         found = owner = json.loads(text)
         *steps, key = [int(step) if step.isdigit() else step for step in path.split("/")]
         for step in steps:
