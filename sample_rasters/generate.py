@@ -172,6 +172,55 @@ def write_points(rng: np.random.Generator, folder: Path, mapped: Cover, truth: C
     write_table(folder / "strata_sizes.csv", [["class", "hectares"], *sizes])
 
 
+def coarsen(surface: Field) -> Field:
+    """The mean of each 3 by 3 pixels."""
+    means: Field = surface.reshape(ROWS // 3, 3, COLUMNS // 3, 3).mean(axis=(1, 3))
+    return means
+
+
+def write_values(path: Path, bands: Field, scale: float, names: Sequence[str] = ()) -> Field:
+    """Writes coarse bands as whole multiples of `scale`, and returns what the file then holds."""
+    stored = np.round(bands / scale).astype(np.uint16)
+    options = ["COMPRESS=DEFLATE", "PREDICTOR=2", "TILED=YES"]
+    size = (COLUMNS // 3, ROWS // 3, len(bands))
+    raster = gdal.GetDriverByName("GTiff").Create(str(path), *size, gdal.GDT_UInt16, options)
+    raster.SetGeoTransform((WEST, 3 * PIXEL, 0, NORTH, 0, -3 * PIXEL))
+    raster.SetSpatialRef(crs(EPSG))
+    for number, values in enumerate(stored):
+        band = raster.GetRasterBand(number + 1)
+        band.SetScale(scale)
+        band.SetDescription(names[number] if names else "")
+        band.WriteArray(values)
+    return np.asarray(stored * scale, np.float64)
+
+
+def write_scores(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
+    """An overconfident classifier's probabilities, and those at a simple random sample as a table."""
+    evidence = np.exp([coarsen(5.0 * (truth == code) + 1.8 * noise(rng, 14)) for code in CODES])
+    scores = write_values(folder / "probabilities.tif", evidence / evidence.sum(axis=0), 0.001, NAMES)
+    rows: list[Sequence[object]] = [["id", *NAMES, "class"]]
+    for number, (row, column) in enumerate(rng.integers(SHAPE, size=(400, 2)), 1):
+        cells = [f"{score:.3f}" for score in scores[:, row // 3, column // 3]]
+        rows.append([number, *cells, NAMES[truth[row, column] - 1]])
+    write_table(folder / "scores.csv", rows)
+
+
+def write_heights(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
+    """Canopy heights, a map of them that saturates in tall forest, and a simple random sample."""
+    typical = np.array([0, 24, 1, 0.5, 3, 6, 0])[truth]
+    measured = coarsen(typical * np.clip(1 + 0.3 * noise(rng, 40), 0.1, None))
+    mapped = np.clip(30 * np.tanh(measured / 26) + 0.8 + coarsen(2 * noise(rng, 10)), 0, None)
+    measured = write_values(folder / "height_lidar.tif", measured[None], 0.1)[0]
+    mapped = write_values(folder / "height_map.tif", mapped[None], 0.1)[0]
+    to_degrees = osr.CoordinateTransformation(crs(EPSG), crs(4326))
+    rows = [["lon", "lat", "mapped", "measured"]]
+    for row, column in rng.integers(measured.shape, size=(300, 2)):
+        x, y = WEST + 3 * PIXEL * (column + 0.5), NORTH - 3 * PIXEL * (row + 0.5)
+        lon, lat, _ = to_degrees.TransformPoint(x, y)
+        rows.append([f"{lon:.6f}", f"{lat:.6f}", f"{mapped[row, column]:.1f}", f"{measured[row, column]:.1f}"])
+    write_table(folder / "height_plots.csv", rows)
+
+
 def error_matrix(mapped: Cover, reference: Cover) -> Counts:
     size = len(CODES) + 1
     pairs = mapped.astype(np.int64) * size + reference
@@ -201,6 +250,8 @@ def main(folder: Path) -> None:
     write_table(folder / "matrix.csv", [["map", *NAMES], *counts])
     known = [[f"{name}.tif", *accuracy_and_kappa(error_matrix(cover, truth))] for name, cover in maps.items()]
     write_table(folder / "true_accuracy.csv", [["map", "overall_accuracy", "kappa"], *known])
+    write_scores(rng, folder, truth)
+    write_heights(rng, folder, truth)
 
 
 if __name__ == "__main__":

@@ -31,9 +31,9 @@ std::vector<OptionInfo> declare_output_options() {
 }  // namespace
 
 std::span<const Command> commands() {
-  static const std::vector<Command> list{assess_command(), matrix_command(), labels_command(),
-                                         areas_command(),  sample_command(), batch_command(),
-                                         merge_command(),  compare_command()};
+  static const std::vector<Command> list{
+      assess_command(), matrix_command(), labels_command(),  areas_command(),  sample_command(),
+      batch_command(),  merge_command(),  compare_command(), scores_command(), continuous_command()};
   return list;
 }
 

@@ -66,9 +66,11 @@ Command areas_command();
 Command assess_command();
 Command batch_command();
 Command compare_command();
+Command continuous_command();
 Command labels_command();
 Command matrix_command();
 Command merge_command();
 Command sample_command();
+Command scores_command();
 
 }  // namespace mapacc::cli

@@ -9,6 +9,7 @@
 
 #include "io/gdal.hpp"
 #include "io/legend_file.hpp"
+#include "io/pixel_values.hpp"
 #include "io/records.hpp"
 #include "io/words.hpp"
 #include "model/text.hpp"
@@ -228,9 +229,7 @@ std::optional<double> Raster::number(std::span<const std::uint64_t> planes) cons
   if (!signed_bytes)
     GDALCopyWords(planes.data(), static_cast<GDALDataType>(type), 0, &value, GDT_Float64, 0, 1);
   if (std::isnan(value) || value == nodata) return std::nullopt;
-  // Programs round the extreme floats each in their own way, in the tag or in the pixels.
-  constexpr double kExtreme = 3.4e38;
-  if (type == GDT_Float32 && nodata && value * *nodata > kExtreme * kExtreme) return std::nullopt;
+  if (type == GDT_Float32 && nodata && value * *nodata > kExtremeFloat * kExtremeFloat) return std::nullopt;
   return value;
 }
 

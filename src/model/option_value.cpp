@@ -24,6 +24,16 @@ std::size_t choice_value(const OptionInfo& option, std::string_view value) {
   return found - option.choices.begin();
 }
 
+std::vector<std::string> list_value(const OptionInfo& option, std::string_view value) {
+  std::vector<std::string> items;
+  for (std::size_t begin = 0, end = 0; begin <= value.size(); begin = end + 1) {
+    end = std::min(value.find(',', begin), value.size());
+    if (items.emplace_back(trim(value.substr(begin, end - begin))).empty())
+      reject_value(option, value, "a list with commas between its items");
+  }
+  return items;
+}
+
 int whole_value(const OptionInfo& option, std::string_view value, int least, int most) {
   const auto number = parse_number(value);
   if (!number || *number < least || *number > most || *number != std::trunc(*number)) {

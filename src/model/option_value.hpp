@@ -17,6 +17,9 @@ void require_value(const OptionInfo& option, std::string_view value);
 /// The position of the value among the option's choices, in any letter case.
 std::size_t choice_value(const OptionInfo& option, std::string_view value);
 
+/// The trimmed items between commas, none of which may be blank.
+std::vector<std::string> list_value(const OptionInfo& option, std::string_view value);
+
 int whole_value(const OptionInfo& option, std::string_view value, int least, int most);
 
 }  // namespace mapacc

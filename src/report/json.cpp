@@ -6,13 +6,10 @@
 #include "mapacc/report/batch.hpp"
 #include "mapacc/report/comparison.hpp"
 #include "mapacc/report/sample_plan.hpp"
-#include "report/json_writer.hpp"
+#include "report/json_parts.hpp"
 
 namespace mapacc {
 namespace {
-
-/// Raised when a key is removed or changes its meaning.
-constexpr int kJsonSchema = 1;
 
 Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
@@ -23,49 +20,10 @@ Json count_json(double count) {
                                                                  : Json(count);
 }
 
-/// An undefined value is NaN, which is written as null.
-Json figure_json(const Figure& figure) {
-  Json json{{"value", figure.value}};
-  if (!std::isnan(figure.se)) json["se"] = figure.se;
-  if (figure.has_limits()) {
-    json["low"] = figure.low;
-    json["high"] = figure.high;
-  }
-  return json;
-}
-
 Json named_json(const NamedValues& values) {
   Json json = Json::object();
   for (const auto& [name, value] : values) json[name] = value;
   return json;
-}
-
-void write_classes(JsonWriter& out, const std::vector<ClassInfo>& classes) {
-  out.begin_array("classes");
-  for (const ClassInfo& info : classes) {
-    out.add(
-        {},
-        {{"label", info.label}, {"name", text_or_null(info.name)}, {"colour", text_or_null(info.colour)}});
-  }
-  out.end();
-}
-
-void write_reference(JsonWriter& out, const ReferenceAccount& account) {
-  Json excluded = Json::object();
-  for (const auto& [reason, count] : account.excluded) {
-    if (count > 0) excluded[std::string(name_of(reason))] = count;
-  }
-  out.begin_object("reference");
-  out.add("field", text_or_null(account.field));
-  out.add("is_raster", account.is_raster);
-  out.add("features", account.features);
-  out.add("used", account.used);
-  out.add("excluded", excluded);
-  out.add("conflict_pixels", account.conflict_pixels);
-  out.add("small_polygons", account.small_polygons);
-  out.add("repaired_polygons", account.repaired_polygons);
-  out.add("duplicate_points", account.duplicate_points);
-  out.end();
 }
 
 /// `map` is the same object as `accuracy` where there are areas to add, and otherwise null.
@@ -98,11 +56,7 @@ void write_map(JsonWriter& out, const MapAccuracy& map) {
   out.add("design", name_of(map.design));
   out.add("priors_estimated", map.priors_estimated);
   out.add("area_unit", text_or_null(map.area_unit));
-  out.begin_array("strata");
-  for (const StratumSummary& stratum : map.strata) {
-    out.add({}, {{"name", stratum.name}, {"weight", stratum.weight}, {"units", count_json(stratum.units)}});
-  }
-  out.end();
+  write_strata(out, map.strata);
   out.add_matrix("matrix", map.matrix);
   out.add_matrix("reference_given_map", map.reference_given_map);
   write_figures(out, map, &map);
@@ -131,16 +85,6 @@ void write_class_areas(JsonWriter& out, const std::vector<ClassArea>& per_class)
   out.begin_array("per_class");
   for (const ClassArea& entry : per_class) out.add({}, area_json(entry));
   out.end();
-}
-
-void write_closing(JsonWriter& out, const Warnings& warnings, const Provenance& provenance) {
-  out.begin_array("warnings");
-  for (const Warning& warning : warnings) out.add({}, {{"code", warning.code}, {"message", warning.message}});
-  out.end();
-  out.add("command", provenance.command);
-  out.add("inputs", named_json(provenance.inputs));
-  out.add("options", named_json(provenance.options));
-  out.add("versions", named_json(provenance.versions));
 }
 
 void write_result(JsonWriter& out, const Assessment& result) {
@@ -263,6 +207,63 @@ std::string result_json(const auto& result) {
 }
 
 }  // namespace
+
+/// An undefined value is NaN, which is written as null.
+Json figure_json(const Figure& figure) {
+  Json json{{"value", figure.value}};
+  if (!std::isnan(figure.se)) json["se"] = figure.se;
+  if (figure.has_limits()) {
+    json["low"] = figure.low;
+    json["high"] = figure.high;
+  }
+  return json;
+}
+
+void write_classes(JsonWriter& out, const std::vector<ClassInfo>& classes) {
+  out.begin_array("classes");
+  for (const ClassInfo& info : classes) {
+    out.add(
+        {},
+        {{"label", info.label}, {"name", text_or_null(info.name)}, {"colour", text_or_null(info.colour)}});
+  }
+  out.end();
+}
+
+void write_reference(JsonWriter& out, const ReferenceAccount& account) {
+  Json excluded = Json::object();
+  for (const auto& [reason, count] : account.excluded) {
+    if (count > 0) excluded[std::string(name_of(reason))] = count;
+  }
+  out.begin_object("reference");
+  out.add("field", text_or_null(account.field));
+  out.add("is_raster", account.is_raster);
+  out.add("features", account.features);
+  out.add("used", account.used);
+  out.add("excluded", excluded);
+  out.add("conflict_pixels", account.conflict_pixels);
+  out.add("small_polygons", account.small_polygons);
+  out.add("repaired_polygons", account.repaired_polygons);
+  out.add("duplicate_points", account.duplicate_points);
+  out.end();
+}
+
+void write_closing(JsonWriter& out, const Warnings& warnings, const Provenance& provenance) {
+  out.begin_array("warnings");
+  for (const Warning& warning : warnings) out.add({}, {{"code", warning.code}, {"message", warning.message}});
+  out.end();
+  out.add("command", provenance.command);
+  out.add("inputs", named_json(provenance.inputs));
+  out.add("options", named_json(provenance.options));
+  out.add("versions", named_json(provenance.versions));
+}
+
+void write_strata(JsonWriter& out, const std::vector<StratumSummary>& strata) {
+  out.begin_array("strata");
+  for (const StratumSummary& stratum : strata) {
+    out.add({}, {{"name", stratum.name}, {"weight", stratum.weight}, {"units", count_json(stratum.units)}});
+  }
+  out.end();
+}
 
 std::string to_json(const Assessment& result) {
   return result_json(result);

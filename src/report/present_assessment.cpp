@@ -28,23 +28,6 @@ std::string_view unit_title(UnitKind kind) {
   return {};
 }
 
-std::string_view design_sentence(const MapAccuracy& map) {
-  switch (map.design) {
-    case Design::kPriors:
-      return map.priors_estimated
-                 ? "Whole map: the sample reweighted by true class shares that were estimated from the map "
-                   "(Bayes)."
-                 : "Whole map: the sample reweighted by the given true class shares (Bayes).";
-    case Design::kRandom:
-      return "Whole map: estimated from a simple random or systematic sample.";
-    case Design::kStratified:
-      return "Whole map: the sample reweighted by the size of each stratum.";
-    case Design::kCensus:
-      return "Whole map: a census, weighted by ground area, so there is no sampling error.";
-  }
-  return {};
-}
-
 /// Landis & Koch (1977), whose table is in hundredths.
 std::string_view kappa_band(double kappa) {
   const double hundredths = std::round(100 * kappa);
@@ -93,7 +76,8 @@ doc::Section answer_section(const Assessment& result, const ReportOptions& optio
   const auto is_headline = [](const FigureField<Accuracy>& field) {
     return field.figure == &Accuracy::overall_accuracy || field.figure == &Accuracy::kappa;
   };
-  const std::string_view note = result.map ? design_sentence(*result.map) : kSampleOnlyNote;
+  const std::string_view note =
+      result.map ? design_sentence(result.map->design, result.map->priors_estimated) : kSampleOnlyNote;
   doc::Table table = overall_table(result, false, is_headline);
   table.headline = true;
   const std::string why = options.full && result.map ? " " + difference_sentence(result) : "";
@@ -195,6 +179,23 @@ doc::Section strata_section(const MapAccuracy& map) {
 }
 
 }  // namespace
+
+std::string_view design_sentence(Design design, bool priors_estimated) {
+  switch (design) {
+    case Design::kPriors:
+      return priors_estimated
+                 ? "Whole map: the sample reweighted by true class shares that were estimated from the map "
+                   "(Bayes)."
+                 : "Whole map: the sample reweighted by the given true class shares (Bayes).";
+    case Design::kRandom:
+      return "Whole map: estimated from a simple random or systematic sample.";
+    case Design::kStratified:
+      return "Whole map: the sample reweighted by the size of each stratum.";
+    case Design::kCensus:
+      return "Whole map: a census, weighted by ground area, so there is no sampling error.";
+  }
+  return {};
+}
 
 doc::Document present(const Assessment& result, const ReportOptions& options) {
   doc::Document document{"Accuracy of " + subject_of(result.provenance)};

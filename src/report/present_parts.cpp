@@ -80,17 +80,22 @@ std::string limits_title(const FigureOptions& options) {
                      options.interval == IntervalMethod::kWald ? "Wald " : "");
 }
 
-doc::Section reference_section(const ReferenceAccount& account) {
+doc::Section reference_section(const ReferenceAccount& account, bool measured) {
   doc::Table fates{.columns = {{account.is_raster ? "Pixels" : "Features"}},
                    .rows = {count_row("Used", account.used)},
                    .ends_with_total = true};
   for (const auto& [reason, count] : account.excluded) {
-    if (count > 0) fates.rows.push_back(count_row(exclusion_title(reason), count));
+    if (count > 0)
+      fates.rows.push_back(count_row(measured && reason == Exclusion::kMapNodata
+                                         ? "Without a value on the map"
+                                         : exclusion_title(reason),
+                                     count));
   }
   fates.rows.push_back(count_row("Total", account.features));
 
-  std::string notes =
-      account.field.empty() ? "" : fmt::format("Classes are from the field '{}'. ", account.field);
+  std::string notes = account.field.empty() ? ""
+                                            : fmt::format("{} are from the field '{}'. ",
+                                                          measured ? "Values" : "Classes", account.field);
   const auto note = [&](std::string_view what, std::uint64_t count) {
     if (count > 0)
       notes += fmt::format("{}: {}. ", what, format_number(static_cast<double>(count), doc::kCount));

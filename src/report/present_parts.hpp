@@ -36,8 +36,11 @@ inline constexpr std::string_view kSampleOnlyNote =
 
 doc::Section gates_section(const std::vector<GateVerdict>& verdicts);
 
-/// What became of every feature.
-doc::Section reference_section(const ReferenceAccount& account);
+/// How the figures of the whole map came about.
+std::string_view design_sentence(Design design, bool priors_estimated);
+
+/// What became of every feature. `measured` is for a reference of values rather than classes.
+doc::Section reference_section(const ReferenceAccount& account, bool measured = false);
 
 /// Ends a document with its warnings and with what it takes to repeat it, as far as the options ask for them.
 void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,

@@ -17,17 +17,6 @@
 namespace mapacc {
 namespace {
 
-std::vector<StratumSummary> weigh_strata(const Sample& sample, const std::optional<SolvedPriors>& solved) {
-  double total = 0;
-  for (const Stratum& stratum : sample.strata) total += stratum.size;
-  std::vector<StratumSummary> strata;
-  for (const Stratum& stratum : sample.strata) {
-    const double share = total > 0 ? stratum.size / total : 0;
-    strata.push_back({stratum.name, solved ? solved->priors[strata.size()] : share, count_units(stratum)});
-  }
-  return strata;
-}
-
 /// p_ij = sum over strata of W_h n_hij / n_h: Olofsson et al. (2014) eq. 4 where the strata are the map's
 /// classes, and Bayes' joint probability where they are the reference's. It sums to the share that is in the
 /// population.
@@ -150,6 +139,17 @@ void warn_of_one_unit_strata(std::span<const StratumSummary> strata, Warnings& w
 }
 
 }  // namespace
+
+std::vector<StratumSummary> weigh_strata(const Sample& sample, const std::optional<SolvedPriors>& solved) {
+  double total = 0;
+  for (const Stratum& stratum : sample.strata) total += stratum.size;
+  std::vector<StratumSummary> strata;
+  for (const Stratum& stratum : sample.strata) {
+    const double share = total > 0 ? stratum.size / total : 0;
+    strata.push_back({stratum.name, solved ? solved->priors[strata.size()] : share, count_units(stratum)});
+  }
+  return strata;
+}
 
 MapAccuracy estimate_map_accuracy(const Sample& sample, const FigureOptions& options, Warnings& warnings) {
   std::optional<SolvedPriors> solved;

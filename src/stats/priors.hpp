@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "mapacc/model/accuracy.hpp"
@@ -16,6 +17,9 @@ struct SolvedPriors {
 
 /// Throws Error where the sample does not determine the priors.
 SolvedPriors solve_priors(const Sample& sample, Warnings& warnings);
+
+/// Each stratum's share of all, or its solved prior.
+std::vector<StratumSummary> weigh_strata(const Sample& sample, const std::optional<SolvedPriors>& solved);
 
 /// Replaces the intervals that took the priors as known. `population_share` is the share of the map that is
 /// in the population, and the areas are shares of the population.

@@ -18,42 +18,6 @@
 namespace mapacc {
 namespace {
 
-void require_usable_unit(const Evidence& evidence, const Observations& observations) {
-  const auto usable = [](const Outcome& outcome) {
-    return !outcome.excluded && outcome.units + outcome.clustered > 0;
-  };
-  // Background alone says that the polygons missed the map, not that the map is all background.
-  const ReferenceAccount& account = observations.account;
-  if (std::ranges::any_of(observations.outcomes, usable) && (account.used > 0 || !evidence.account)) return;
-  if (!evidence.account) {
-    throw Error(fmt::format("{}: the matrix counts nothing, outside ignored classes. Check its numbers.",
-                            evidence.reference_path));
-  }
-  std::vector<std::string> reasons;
-  for (const auto& [reason, count] : account.excluded) {
-    std::string words(name_of(reason));
-    std::ranges::replace(words, '_', ' ');
-    reasons.push_back(fmt::format("{} {}", count, words));
-  }
-  std::string message =
-      reasons.empty()
-          ? fmt::format("{}: has nothing to compare with the map.", evidence.reference_path)
-          : fmt::format("{}: none of its {} {} is usable ({}).", evidence.reference_path, account.features,
-                        account.is_raster ? "labelled pixels" : "features", fmt::join(reasons, ", "));
-  if (reasons.empty() && account.is_raster)
-    message += " If its nodata value is a class, give --reference-nodata none.";
-  if (account.excluded.contains(Exclusion::kLine))
-    message += " Lines hold no pixels: buffer them to polygons, or place points along them.";
-  if (account.excluded.contains(Exclusion::kUnlabelled))
-    message += fmt::format(" Check that field {} holds the classes.", account.field);
-  if (account.excluded.contains(Exclusion::kNoStratum)) message += " Check --strata or --stratum-field.";
-  if (account.excluded.contains(Exclusion::kFiltered)) message += " Check --where.";
-  if (account.excluded.contains(Exclusion::kMapNodata) && evidence.unit != UnitKind::kRows) {
-    message += " If the map's nodata value is a class, give --map-nodata none.";
-  }
-  throw Error(evidence.whereabouts.empty() ? message : message + " " + evidence.whereabouts);
-}
-
 /// Throws where the two sides have no class in common, and warns where their codes seem to match only in
 /// part.
 void compare_class_sets(const Evidence& evidence, const ClassTable& classes, const Observations& observations,
@@ -161,6 +125,42 @@ void warn_of_undefined_kappa(Assessment& result) {
 }
 
 }  // namespace
+
+void require_usable_unit(const Evidence& evidence, const Observations& observations) {
+  const auto usable = [](const Outcome& outcome) {
+    return !outcome.excluded && outcome.units + outcome.clustered > 0;
+  };
+  // Background alone says that the polygons missed the map, not that the map is all background.
+  const ReferenceAccount& account = observations.account;
+  if (std::ranges::any_of(observations.outcomes, usable) && (account.used > 0 || !evidence.account)) return;
+  if (!evidence.account) {
+    throw Error(fmt::format("{}: the matrix counts nothing, outside ignored classes. Check its numbers.",
+                            evidence.reference_path));
+  }
+  std::vector<std::string> reasons;
+  for (const auto& [reason, count] : account.excluded) {
+    std::string words(name_of(reason));
+    std::ranges::replace(words, '_', ' ');
+    reasons.push_back(fmt::format("{} {}", count, words));
+  }
+  std::string message =
+      reasons.empty()
+          ? fmt::format("{}: has nothing to compare with the map.", evidence.reference_path)
+          : fmt::format("{}: none of its {} {} is usable ({}).", evidence.reference_path, account.features,
+                        account.is_raster ? "labelled pixels" : "features", fmt::join(reasons, ", "));
+  if (reasons.empty() && account.is_raster)
+    message += " If its nodata value is a class, give --reference-nodata none.";
+  if (account.excluded.contains(Exclusion::kLine))
+    message += " Lines hold no pixels: buffer them to polygons, or place points along them.";
+  if (account.excluded.contains(Exclusion::kUnlabelled))
+    message += fmt::format(" Check that field {} is the right one.", account.field);
+  if (account.excluded.contains(Exclusion::kNoStratum)) message += " Check --strata or --stratum-field.";
+  if (account.excluded.contains(Exclusion::kFiltered)) message += " Check --where.";
+  if (account.excluded.contains(Exclusion::kMapNodata) && evidence.unit != UnitKind::kRows) {
+    message += " If the map's nodata value is a class, give --map-nodata none.";
+  }
+  throw Error(evidence.whereabouts.empty() ? message : message + " " + evidence.whereabouts);
+}
 
 ClassScheme scheme_for(const Evidence& evidence, const Options& options) {
   const auto is_code = [](const std::string& label) { return parse_code(label).has_value(); };

@@ -5,7 +5,8 @@ import re
 import pytest
 from support import ROOT, run
 
-COMMANDS = ["assess", "matrix", "labels", "areas", "sample", "batch", "merge", "compare"]
+COMMANDS = ["assess", "matrix", "labels", "areas", "sample", "batch", "merge", "compare", "scores",
+            "continuous"]
 
 
 def test_version():

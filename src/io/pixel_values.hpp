@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "io/raster.hpp"
+
+namespace mapacc {
+
+/// Programs round the floats beyond this each in their own way, in the nodata tag or in the pixels.
+inline constexpr double kExtremeFloat = 3.4e38;
+
+/// Reads `values.size()` pixels of one of a raster's bands from `stored` on, after scale and offset. Nodata
+/// becomes NaN, unless `keep_nodata`.
+void decode_band(const Raster& raster, const Band& band, const std::byte* stored, std::span<double> values,
+                 bool keep_nodata = false);
+
+/// Sets to NaN each value whose pixel in a mask, from `stored` on, is 0.
+void apply_mask(const std::byte* stored, std::size_t pixel_bytes, std::span<double> values);
+
+/// The width in bits of a raster's whole numbers; 0 for floating point.
+int integer_bits(const Raster& raster);
+
+}  // namespace mapacc

@@ -1,0 +1,264 @@
+#include "workflow/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "io/coordinate_columns.hpp"
+#include "io/number_text.hpp"
+#include "io/records.hpp"
+#include "io/words.hpp"
+#include "mapacc/model/limits.hpp"
+#include "model/text.hpp"
+#include "stats/error_totals.hpp"
+#include "workflow/class_scheme.hpp"
+#include "workflow/reference_layer.hpp"
+
+namespace mapacc {
+namespace {
+
+/// "prob_forest" and "forest score" are of the class forest. None for a name without such a word.
+std::optional<std::string> class_in_heading(std::string_view name) {
+  constexpr std::string_view kWords = "p pr prob probs proba probability score scores logit class";
+  constexpr std::string_view kSeparators = "_ .:-";
+  const std::size_t first = name.find_first_of(kSeparators);
+  if (first == std::string_view::npos || first + 1 == name.size()) return std::nullopt;
+  if (is_among(fold(name.substr(0, first)), kWords)) return std::string(trim(name.substr(first + 1)));
+  const std::size_t last = name.find_last_of(kSeparators);
+  if (last > 0 && is_among(fold(name.substr(last + 1)), kWords))
+    return std::string(trim(name.substr(0, last)));
+  return std::nullopt;
+}
+
+std::vector<std::string> classes_in_headings(std::vector<std::string> names) {
+  if (!std::ranges::all_of(names, [](const auto& name) { return class_in_heading(name).has_value(); }))
+    return names;
+  for (std::string& name : names) name = *class_in_heading(name);
+  return names;
+}
+
+/// Checks the classes of the scores, and adds the rest to a single one.
+std::vector<std::string> derived_classes(std::vector<std::string> classes, const std::string& path) {
+  if (classes.size() > kMaxClasses)
+    throw Error(
+        fmt::format("{}: has scores for more than {} classes, which is the limit.", path, kMaxClasses));
+  std::set<ClassKey> seen;
+  for (const std::string& name : classes) {
+    if (!seen.insert(key_of(name)).second)
+      throw Error(fmt::format("{}: class {} has two scores. Name each class once, with --classes.", path,
+                              in_quotes(name)));
+  }
+  if (classes.size() == 1) classes.emplace_back(fold(classes[0]) == "other" ? "rest" : "other");
+  return classes;
+}
+
+std::size_t position_of_positive(const std::vector<std::string>& classes, const std::string& positive,
+                                 const std::string& path) {
+  const auto found = std::ranges::find(classes, key_of(positive), key_of);
+  if (found != classes.end()) return found - classes.begin();
+  throw Error(
+      fmt::format("{}: has no score for --positive {}, only for: {}. Choose one, or point to the score with "
+                  "--band or --map-field.",
+                  path, in_quotes(positive), list_some(classes)));
+}
+
+bool is_bookkeeping(const std::string& name) {
+  static const std::vector<std::string> coordinates = coordinate_names();
+  const std::vector<std::string> words = words_of(name);
+  return words.empty() || std::ranges::count(coordinates, squeeze_without_unit(name)) > 0 ||
+         is_among(words.back(), "id fid oid objectid plotid sampleid pointid index no nr") ||
+         is_among(words.front(), "id field unnamed") ||
+         is_among(squeeze(name),
+                  "row col column plot point sample query unit site year fold weight stratum map mapped pred "
+                  "predicted prediction ypred");
+}
+
+struct ScoreColumn {
+  int field = 0;
+  std::string name;
+  std::vector<double> values;
+  bool is_class = false;  ///< Some row has it for its true class.
+};
+
+/// The fields that mostly hold numbers in the first rows. It reads those rows.
+std::vector<int> numeric_fields(Records& records) {
+  std::vector<int> balance(records.fields().GetFieldCount());
+  for (int i = 0; i < records.fields().GetFieldCount(); ++i)
+    records.find_field(records.fields().GetFieldDefn(i)->GetNameRef());
+  for (int row = 0; row < 200 && records.next() != nullptr; ++row) {
+    for (int i = 0; i < std::ssize(balance); ++i) {
+      if (const std::string_view text = records.text(i); !is_missing_number(text))
+        balance[i] += is_number(text) ? 1 : -1;
+    }
+  }
+  std::vector<int> fields;
+  for (int i = 0; i < std::ssize(balance); ++i) {
+    if (balance[i] >= 0) fields.push_back(i);
+  }
+  return fields;
+}
+
+bool sum_to_one(std::span<const ScoreColumn> columns, bool only_classes) {
+  bool any = false;
+  for (std::size_t row = 0; row < columns[0].values.size(); ++row) {
+    double sum = 0;
+    for (const ScoreColumn& column : columns)
+      sum += column.is_class || !only_classes ? column.values[row] : 0;
+    if (std::abs(sum - 1) > 0.02) return false;
+    any = any || !std::isnan(sum);
+  }
+  return any;
+}
+
+/// A column that is never the true class may be a candidate, or any other number.
+void settle_doubtful_columns(std::vector<ScoreColumn>& columns, const std::string& path, Warnings& warnings) {
+  if (sum_to_one(columns, false)) return;
+  if (sum_to_one(columns, true))
+    std::erase_if(columns, [](const ScoreColumn& column) { return !column.is_class; });
+  ValueRange usual;
+  for (const ScoreColumn& column : columns) {
+    for (const double value : column.is_class ? std::span(column.values) : std::span<const double>())
+      usual = {std::fmin(usual.low, value), std::fmax(usual.high, value)};
+  }
+  const double margin = usual.high - usual.low;
+  const auto strays = [&](double value) { return value < usual.low - margin || value > usual.high + margin; };
+  std::vector<std::string> taken;
+  for (const ScoreColumn& column : columns) {
+    if (column.is_class || margin < 0) continue;
+    if (std::ranges::any_of(column.values, strays)) {
+      throw Error(fmt::format(
+          "{}: the column {} is never the true class, and its numbers are unlike the scores. List the "
+          "columns that hold scores with --classes.",
+          path, in_quotes(column.name)));
+    }
+    taken.push_back(column.name);
+  }
+  if (taken.empty()) return;
+  warnings.push_back({"candidates_chosen",
+                      fmt::format("{}: these columns are never the true class, but look like scores and "
+                                  "count as candidates: {}. --classes chooses others.",
+                                  path, list_some(taken))});
+}
+
+void choose_candidates(std::vector<ScoreColumn>& columns, const Options& options, Evidence& evidence) {
+  const ClassScheme scheme(options, evidence.map_legend, evidence.reference_legend, false);
+  std::set<ClassKey> classes;
+  for (const std::string& label : evidence.reference_labels.texts())
+    classes.insert(scheme.recode(Axis::kReference, scheme.original(Axis::kReference, label)));
+  const auto is_class = [&](const std::string& name) {
+    return classes.contains(scheme.original(Axis::kMap, name));
+  };
+  const auto is_marked = [](const ScoreColumn& column) { return class_in_heading(column.name).has_value(); };
+  const bool marked =
+      std::ranges::none_of(columns, is_class, &ScoreColumn::name) && std::ranges::any_of(columns, is_marked);
+  for (ScoreColumn& column : columns)
+    column.is_class = is_class(marked ? class_in_heading(column.name).value_or("") : column.name);
+  const std::vector<std::string> filtering = words_of(options.where);
+  std::erase_if(columns, [&](const ScoreColumn& column) {
+    const bool empty = std::ranges::all_of(column.values, [](double value) { return std::isnan(value); });
+    const bool filters = !parse_number(column.name) && std::ranges::count(filtering, fold(column.name)) > 0;
+    return !column.is_class &&
+           (empty || filters || is_bookkeeping(column.name) || (marked && !is_marked(column)));
+  });
+  if (columns.size() > 1 && !marked)
+    settle_doubtful_columns(columns, evidence.reference_path, evidence.warnings);
+}
+
+}  // namespace
+
+Raster open_scores(const std::string& path, const Options& options, const ScoreOptions& score_options) {
+  Raster raster = open_map(path, options, Content::kScores);
+  std::vector<std::string> classes = score_options.classes;
+  const std::size_t bands = raster.bands.size();
+  if (!classes.empty() && classes.size() != bands)
+    throw Error(fmt::format("{}: has {} bands of scores, but --classes names {}. Give one for each.", path,
+                            bands, classes.size()));
+  if (bands == 1 && !score_options.positive.empty()) classes = {score_options.positive};
+  if (classes.empty()) {
+    if (bands == 1)
+      throw Error(fmt::format("{}: has one band. Say which class it scores, with --positive CLASS.", path));
+    for (const Band& band : raster.bands) classes.push_back(band.description);
+    const auto is_unnamed = [](const std::string& name) {
+      return name.empty() || fold(name).starts_with("band ");
+    };
+    if (std::ranges::any_of(classes, is_unnamed)) {
+      throw Error(fmt::format(
+          "{}: its bands do not say which class each scores. List the {} classes in the order of the "
+          "bands, as in --classes 1,2,3.",
+          path, bands));
+    }
+    classes = classes_in_headings(std::move(classes));
+  }
+  if (bands > 1 && !score_options.positive.empty()) {
+    Options one = options;
+    one.band = raster.bands[position_of_positive(classes, score_options.positive, path)].number;
+    return open_scores(path, one, {.positive = score_options.positive});
+  }
+  raster.derived_classes = derived_classes(std::move(classes), path);
+  return raster;
+}
+
+Comparison read_score_table(const std::string& path, const Options& options,
+                            const ScoreOptions& score_options, Readings& readings) {
+  const std::unique_ptr<Records> records = open_records(path, options, Geometry::kNotNeeded);
+  const auto name_of_field = [&](int field) {
+    return std::string(records->fields().GetFieldDefn(field)->GetNameRef());
+  };
+  Warnings warnings;
+  std::vector<std::string_view> usual{"label", "true_label", "true", "target"};
+  std::ranges::copy(usual_class_fields(), std::back_inserter(usual));
+  Options reading = options;
+  reading.field = name_of_field(records->choose_field(options.field, "--field", usual, warnings));
+
+  FeatureFields fields{.geometry = false};
+  if (!options.map_field.empty()) {
+    if (score_options.positive.empty())
+      throw UsageError("--map-field needs --positive, the class that it scores.");
+    fields.numbers = {records->choose_field(options.map_field, "--map-field", {}, warnings)};
+  } else {
+    for (const std::string& name : score_options.classes)
+      fields.numbers.push_back(records->choose_field(name, "--classes", {}, warnings));
+  }
+  const bool chosen = !fields.numbers.empty();
+  for (const int field :
+       chosen ? std::vector<int>() : numeric_fields(*open_records(path, options, Geometry::kNotNeeded))) {
+    const std::string name = name_of_field(field);
+    if (name != reading.field && fold(name) != fold(options.stratum_field))
+      fields.numbers.push_back(*records->find_field(name));
+  }
+  auto [features, evidence] = read_labelled_features(*records, fields, reading, {});
+  evidence.warnings.insert(evidence.warnings.begin(), warnings.begin(), warnings.end());
+  evidence.map_legend = legend_with_option(evidence.reference_legend, options);
+  std::vector<ScoreColumn> columns;
+  for (const int field : fields.numbers)
+    columns.push_back({field, name_of_field(field), std::move(features.numbers[columns.size()])});
+  if (!chosen) choose_candidates(columns, options, evidence);
+  if (columns.empty())
+    throw Error(fmt::format("{}: has no column of scores. List them with --classes.", path));
+
+  std::vector<std::string> classes(columns.size());
+  std::ranges::transform(columns, classes.begin(), &ScoreColumn::name);
+  classes = classes_in_headings(std::move(classes));
+  if (!score_options.positive.empty()) {
+    if (columns.size() > 1)
+      columns = {std::move(columns[position_of_positive(classes, score_options.positive, path)])};
+    classes = {score_options.positive};
+  } else if (columns.size() == 1) {
+    throw Error(
+        fmt::format("{}: has one column of scores, {}. Say which class it scores, with --positive CLASS.",
+                    path, in_quotes(columns[0].name)));
+  }
+  for (const std::string& label : derived_classes(std::move(classes), path))
+    evidence.map_labels.intern(label);
+  std::vector<std::vector<double>> values;
+  for (ScoreColumn& column : columns) {
+    if (const auto missing = parse_number(options.map_nodata))
+      std::ranges::replace(column.values, *missing, kUndefined);
+    values.push_back(std::move(column.values));
+  }
+  return read_rows(std::move(values), std::move(evidence), options, readings);
+}
+
+}  // namespace mapacc

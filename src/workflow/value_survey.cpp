@@ -1,0 +1,264 @@
+#include "workflow/value_survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <deque>
+#include <memory>
+
+#include <fmt/format.h>
+#include <gdal.h>
+
+#include "grid/parallel.hpp"
+#include "io/pixel_values.hpp"
+#include "mapacc/model/error.hpp"
+
+namespace mapacc {
+namespace {
+
+/// So many pixels of several bands stay in the first-level cache.
+constexpr int kLongestStretch = 512;
+constexpr std::uint16_t kNoValue = 0xffff;
+
+bool holds_values(const Alignment& alignment) {
+  return alignment.raster().choice.content != Content::kClasses;
+}
+
+/// The raster of classes that a survey sees in its place.
+Raster stand_in_for(Raster raster) {
+  raster.type = GDT_UInt16;
+  raster.plane_bytes = {sizeof(kNoValue)};
+  raster.signed_bytes = false;
+  raster.nodata = kNoValue;
+  return raster;
+}
+
+/// One worker's means to turn patches into classes, and to visit their values on the way.
+class ValueReader {
+ public:
+  ValueReader(const ScanPlan& plan, const PixelWeights& weights, const PixelVisitor& visitor, int worker)
+      : plan_(plan), weights_(weights), visitor_(visitor), worker_(worker), map_(plan.rasters[0].raster()) {
+    for (const Alignment& alignment : plan.rasters) plane_counts_.push_back(alignment.plane_bytes().size());
+    pixels_.map.assign(map_.bands.size(), std::vector<double>(kLongestStretch));
+    pixels_.best.resize(kLongestStretch);
+    if (plan.rasters.size() > 1) pixels_.reference.resize(kLongestStretch);
+    if (visitor.areas && !weights.uniform()) pixels_.areas.resize(kLongestStretch + 1);
+    const auto is_zero = [](const Band& band) { return band.nodata == 0; };
+    zero_is_score_ = map_.bands.size() > 1 && std::ranges::all_of(map_.bands, is_zero);
+  }
+
+  Patch view(const Patch& patch) {
+    const Window& window = patch.window;
+    for (PlaneBuffer& buffer : classes_) buffer.cover(window);
+    pixels_.region = plan_.tiling.regions.at(window.left, window.top);
+    if (patch.whole) {
+      const bool visited = plan_.reference ? visitor_.background : has_reference(plan_);
+      if (visited && plan_.reference) mark_shapes(patch);
+      pixels_.by.reset();
+      for (int row = window.top; row < window.bottom; ++row)
+        read(patch, {row, window.left, window.right}, visited);
+    }
+    for (const Span& span : patch.spans) {
+      pixels_.by = span.by;
+      read(patch, span, span.by.claim == Claim::kOwn || span.by.claim == Claim::kShared);
+    }
+    return {window, patch.whole, seen_planes(patch), patch.spans};
+  }
+
+ private:
+  std::span<const Plane> seen_planes(const Patch& patch) {
+    planes_.clear();
+    std::span<const Plane> rest = patch.planes;
+    for (std::size_t i = 0; i < plan_.rasters.size(); ++i) {
+      std::size_t replaced = 0;
+      if (holds_values(plan_.rasters[i])) {
+        planes_.push_back(classes_[i].plane(patch.window));
+        replaced = plan_.rasters[i].raster().plane_bytes.size();
+      }
+      std::ranges::copy(rest.subspan(replaced, plane_counts_[i] - replaced), std::back_inserter(planes_));
+      rest = rest.subspan(plane_counts_[i]);
+    }
+    std::ranges::copy(rest, std::back_inserter(planes_));
+    return planes_;
+  }
+
+  void mark_shapes(const Patch& patch) {
+    uncovered_.cover(patch.window);
+    uncovered_.fill(1);
+    for (const Span& span : patch.spans)
+      std::memset(uncovered_.at(span.begin, span.row), 0, span.end - span.begin);
+  }
+
+  void read(const Patch& patch, const Span& span, bool visited) {
+    pixels_.row = span.row;
+    for (pixels_.column = span.begin; pixels_.column < span.end; pixels_.column += kLongestStretch) {
+      pixels_.size = std::min(span.end - pixels_.column, kLongestStretch);
+      read_map(patch);
+      if (plan_.rasters.size() > 1) read_reference(patch);
+      if (visited) visit(patch);
+    }
+  }
+
+  [[nodiscard]] const std::byte* start_in(const Patch& patch, std::size_t plane) const {
+    return patch.planes[plane].at(pixels_.column - patch.window.left, pixels_.row - patch.window.top);
+  }
+
+  void mask(const Patch& patch, std::size_t from, std::size_t to, std::span<double> values) const {
+    for (; from < to; ++from) apply_mask(start_in(patch, from), patch.planes[from].pixel_bytes, values);
+  }
+
+  std::uint16_t* class_row(std::size_t raster) {
+    return reinterpret_cast<std::uint16_t*>(classes_[raster].at(pixels_.column, pixels_.row));
+  }
+
+  void read_map(const Patch& patch) {
+    const std::size_t size = pixels_.size;
+    const std::span<double> valid(valid_.data(), size);  // NaN where the pixel is not.
+    std::ranges::fill(valid, zero_is_score_ ? kUndefined : 0);
+    for (std::size_t b = 0; b < map_.bands.size(); ++b) {
+      const std::span<double> values(pixels_.map[b].data(), size);
+      decode_band(map_, map_.bands[b], start_in(patch, b), values, zero_is_score_);
+      // Any one class may score 0. Only where all do is that nodata.
+      const double zero = map_.bands[b].offset;
+      for (std::size_t i = 0; i < size && zero_is_score_; ++i) valid[i] = values[i] != zero ? 0 : valid[i];
+    }
+    for (const std::vector<double>& values : pixels_.map) {
+      for (std::size_t i = 0; i < size; ++i) valid[i] = std::isnan(values[i]) ? kUndefined : valid[i];
+    }
+    mask(patch, map_.bands.size(), plane_counts_[0], valid);
+    if (map_.derived_classes.size() > 1) find_best(pixels_.map, {pixels_.best.data(), size}, highest_);
+    std::uint16_t* const classes = class_row(0);
+    const std::uint16_t* const best = pixels_.best.data();
+    for (std::size_t i = 0; i < size; ++i) classes[i] = best[i] | (std::isnan(valid[i]) ? kNoValue : 0);
+  }
+
+  void read_reference(const Patch& patch) {
+    const Raster& raster = plan_.rasters[1].raster();
+    const std::span<double> values(pixels_.reference.data(), pixels_.size);
+    const std::size_t first = plane_counts_[0];
+    decode_band(raster, raster.bands[0], start_in(patch, first), values);
+    mask(patch, first + 1, first + plane_counts_[1], values);
+    std::uint16_t* const classes = class_row(1);
+    for (std::size_t i = 0; i < values.size(); ++i) classes[i] = std::isnan(values[i]) ? kNoValue : 1;
+  }
+
+  void visit(const Patch& patch) {
+    const std::size_t size = pixels_.size;
+    const std::span<double> valid(valid_.data(), size);
+    std::size_t plane = plane_counts_[0];
+    if (plan_.rasters.size() > 1) {
+      mask(patch, plane + plan_.rasters[1].raster().plane_bytes.size(), plane + plane_counts_[1], valid);
+      plane += plane_counts_[1];
+      if (!visitor_.background) {
+        const double* const reference = pixels_.reference.data();
+        for (std::size_t i = 0; i < size; ++i) valid[i] = std::isnan(reference[i]) ? kUndefined : valid[i];
+      }
+    }
+    if (plan_.aoi) mask(patch, plane, plane + 1, valid);
+    if (plan_.reference && !pixels_.by) apply_mask(uncovered_.at(pixels_.column, pixels_.row), 1, valid);
+    if (!pixels_.areas.empty()) {
+      weights_.running_sums(pixels_.column, pixels_.row, {pixels_.areas.data(), size + 1});
+      for (std::size_t i = 0; i < size; ++i) pixels_.areas[i] = pixels_.areas[i + 1] - pixels_.areas[i];
+    }
+    std::uint8_t* const wanted = wanted_.data();
+    for (std::size_t i = 0; i < size; ++i) wanted[i] = std::isnan(valid[i]) ? 0 : 1;
+    pixels_.keep({wanted, size});
+    if (pixels_.size > 0) visitor_.visit(worker_, pixels_);
+  }
+
+  const ScanPlan& plan_;
+  const PixelWeights& weights_;
+  const PixelVisitor& visitor_;
+  int worker_;
+  const Raster& map_;
+  bool zero_is_score_ = false;
+  std::vector<std::size_t> plane_counts_;
+  std::array<PlaneBuffer, 2> classes_{PlaneBuffer(sizeof(kNoValue)), PlaneBuffer(sizeof(kNoValue))};
+  PlaneBuffer uncovered_{1};
+  std::vector<Plane> planes_;
+  Pixels pixels_;
+  std::array<double, kLongestStretch> valid_{};
+  std::array<std::uint8_t, kLongestStretch> wanted_{};
+  std::vector<double> highest_;
+};
+
+}  // namespace
+
+void Pixels::keep(std::span<const std::uint8_t> wanted) {
+  const void* const dropped = std::memchr(wanted.data(), 0, size);
+  if (dropped == nullptr) return;
+  const std::size_t first = static_cast<const std::uint8_t*>(dropped) - wanted.data();
+  std::size_t kept = 0;
+  const auto compact = [&, end = size](auto& values) {
+    if (values.empty()) return;
+    std::size_t next = first;
+    for (std::size_t i = first; i < end; ++i) {
+      values[next] = values[i];
+      next += wanted[i];
+    }
+    kept = next;
+  };
+  for (std::vector<double>& values : map) compact(values);
+  compact(reference);
+  compact(best);
+  compact(areas);
+  size = kept;
+}
+
+void find_best(std::span<const std::vector<double>> scores, std::span<std::uint16_t> best,
+               std::vector<double>& highest) {
+  if (scores.size() == 1) {
+    for (std::size_t i = 0; i < best.size(); ++i) best[i] = scores[0][i] > 0.5 ? 0 : 1;
+    return;
+  }
+  highest.assign(scores[0].data(), scores[0].data() + best.size());
+  std::ranges::fill(best, 0);
+  for (std::size_t c = 1; c < scores.size(); ++c) {
+    for (std::size_t i = 0; i < best.size(); ++i) {
+      best[i] = std::max(best[i],
+                         static_cast<std::uint16_t>(c * static_cast<std::size_t>(scores[c][i] > highest[i])));
+      highest[i] = std::max(highest[i], scores[c][i]);
+    }
+  }
+}
+
+Survey survey_values(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
+                     const Execution& execution, const PixelVisitor& visitor) {
+  ScanPlan seen = plan;
+  std::deque<Raster> stand_ins;
+  for (Alignment& alignment : seen.rasters) {
+    if (!holds_values(alignment)) continue;
+    alignment = {stand_ins.emplace_back(stand_in_for(alignment.raster())), plan.base->grid, plan.base->crs};
+  }
+  std::vector<std::unique_ptr<ValueReader>> readers(worker_count(execution.threads));
+  const Lens lens{&seen, [&](int worker, const Patch& patch) {
+                    if (!readers[worker])
+                      readers[worker] = std::make_unique<ValueReader>(plan, weights, visitor, worker);
+                    return readers[worker]->view(patch);
+                  }};
+  Survey found = survey(plan, weights, weigh_tallies, execution, &lens);
+  found.map_labels = plan.rasters[0].raster().derived_classes;
+  return found;
+}
+
+void require_real_values(const std::string& path, double low, double high, std::string_view option,
+                         const std::string& given) {
+  constexpr double kLargest = 1e60;  // Fourth powers are taken.
+  for (const double value : {low, high}) {
+    if (!(std::abs(value) <= kLargest) && low <= high) {
+      throw Error(fmt::format(
+          "{}: holds the value {}, from which no figure can be computed. Set such values to nodata.", path,
+          value));
+    }
+    const bool marks_gaps =
+        value == -9999 || value == -99999 || value == -32768 || value == -32767 || std::abs(value) > 9e36;
+    if (!marks_gaps || !given.empty() || low > high) continue;
+    throw Error(fmt::format(
+        "{0}: holds the value {1}, which usually marks missing data but is not tagged so. If it does, "
+        "give {2} {1}; if it is real, give {2} none.",
+        path, value, option));
+  }
+}
+
+}  // namespace mapacc
