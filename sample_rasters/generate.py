@@ -217,7 +217,8 @@ def write_heights(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
     for row, column in rng.integers(measured.shape, size=(300, 2)):
         x, y = WEST + 3 * PIXEL * (column + 0.5), NORTH - 3 * PIXEL * (row + 0.5)
         lon, lat, _ = to_degrees.TransformPoint(x, y)
-        rows.append([f"{lon:.6f}", f"{lat:.6f}", f"{mapped[row, column]:.1f}", f"{measured[row, column]:.1f}"])
+        heights = [f"{surface[row, column]:.1f}" for surface in (mapped, measured)]
+        rows.append([f"{lon:.6f}", f"{lat:.6f}", *heights])
     write_table(folder / "height_plots.csv", rows)
 
 

@@ -25,7 +25,8 @@ def test_figures_match_scikit_learn_and_errors_match_r():
     errors = json.loads((FIXTURES / "values_se.json").read_text())
     for key in ("bias", "mse", "mae", "rmse", "mape", "r2", "correlation", "intercept", "slope"):
         assert found["map"][key]["se"] == approx(errors[key]), key
-    assert found["zero_references"] == np.sum(np.loadtxt(FIXTURES / "values.csv", delimiter=",", skiprows=1)[:, -1] == 0)
+    measured = np.loadtxt(FIXTURES / "values.csv", delimiter=",", skiprows=1)[:, -1]
+    assert found["zero_references"] == np.sum(measured == 0) > 0
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])

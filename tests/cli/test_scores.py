@@ -107,7 +107,8 @@ def test_a_census_weighs_by_area_whatever_the_threads():
     areas = np.cos(np.radians(79.95 - 0.1 * np.indices(truth.shape)[0]))[5:]
     scores, truth = scores[:, 5:], truth[5:]
     for part, weights in ("sample", None), ("map", areas):
-        assert aucs(found[part]) == approx([auc(scores[k], truth == k + 1, weights) for k in range(3)], abs=1e-4)
+        exact = [auc(scores[k], truth == k + 1, weights) for k in range(3)]
+        assert aucs(found[part]) == approx(exact, abs=1e-4)
         hits = np.average(scores.argmax(axis=0) + 1 == truth, weights=weights)
         assert found[part]["hits_at"]["1"]["value"] == approx(hits)
 
@@ -120,7 +121,8 @@ def test_the_best_score_is_as_accurate_as_the_map_of_it(kind, design, tmp_path):
     truth = gis.patchy(5, 96, 64, 3)
     scores = np.kron(probabilities(6, truth[::4, ::4]), np.ones((4, 4), np.float32))
     cells = [(x, y) for x in range(0, 96, 8) for y in range(0, 64, 8)]
-    shapes = [(gis.point(x, y) if kind == "points" else gis.box(x, y, x + 7, y + 3), truth[y, x]) for x, y in cells]
+    shapes = [(gis.point(x, y) if kind == "points" else gis.box(x, y, x + 7, y + 3), truth[y, x])
+              for x, y in cells]
     reference = gis.vector(tmp_path / "r.gpkg", shapes)
     if kind == "raster":
         reference = gis.raster("r.tif", truth * (np.arange(96) < 70).astype(np.uint8), nodata=0)
@@ -142,7 +144,8 @@ def test_background_scale_and_a_nodata_of_zero(tmp_path):
         dataset.GetRasterBand(number).SetScale(0.01)
         dataset.GetRasterBand(number).SetDescription(name)
     del dataset
-    found = result("scores", "s.tif", gis.vector(tmp_path / "r.gpkg", [(gis.box(0, 0, 10, 20), 1)]), "--background", 2)
+    outline = gis.vector(tmp_path / "r.gpkg", [(gis.box(0, 0, 10, 20), 1)])
+    found = result("scores", "s.tif", outline, "--background", 2)
     inside = np.indices(percent.shape)[1] < 10
     assert aucs(found["map"]) == approx([auc(percent, inside)] * 2)
     assert found["map"]["brier"]["value"] == approx(2 * np.mean((percent / 100 - inside) ** 2))
@@ -157,5 +160,6 @@ def test_bands_must_say_their_classes():
 
 
 def test_the_sample_data_reads_as_text():
-    text = run("scores", SAMPLES / "probabilities.tif", SAMPLES / "points.csv", "--strata", SAMPLES / "map_a.tif").stdout
+    files = SAMPLES / "probabilities.tif", SAMPLES / "points.csv"
+    text = run("scores", *files, "--strata", SAMPLES / "map_a.tif").stdout
     assert all(words in text for words in ("Hits@1", "Wetland, strict", "Reliability (whole map)"))
