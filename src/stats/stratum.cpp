@@ -7,7 +7,7 @@ namespace {
 using UnitCounts = std::array<double, kOther>;
 
 /// Sums over the units that touch a class; the others would add zeros, save for their ground outside.
-struct Moments {
+struct ClusterMoments {
   UnitCounts sum{}, with_size{};
   std::array<UnitCounts, kOther> products{};
 
@@ -64,7 +64,7 @@ class StratumTally {
 
   [[nodiscard]] OutcomeShares of_class(std::size_t k, const SampleSize& size) const {
     constexpr Outcome kOut = kNotInPopulation;
-    Moments moments = per_class_[k];
+    ClusterMoments moments = per_class_[k];
     moments.sum[kOut] = overall_.sum[kOut];
     moments.with_size[kOut] = overall_.with_size[kOut];
     moments.products[kOut][kOut] = overall_.products[kOut][kOut];
@@ -83,7 +83,7 @@ class StratumTally {
     return open_[k].counts;
   }
 
-  [[nodiscard]] OutcomeShares shares(const Moments& m, const SampleSize& size) const {
+  [[nodiscard]] OutcomeShares shares(const ClusterMoments& m, const SampleSize& size) const {
     OutcomeShares result;
     ByOutcome& p = result.share;
     double other = size.pixels();
@@ -103,8 +103,8 @@ class StratumTally {
     return result;
   }
 
-  Moments overall_;
-  std::vector<Moments> per_class_;
+  ClusterMoments overall_;
+  std::vector<ClusterMoments> per_class_;
   double squared_pixels_ = 0;
   std::vector<OpenClass> open_;  ///< The unit being added.
   std::vector<ClassIndex> touched_;
