@@ -83,7 +83,7 @@ def classify(rng: np.random.Generator, truth: Cover, confusions: dict[int, dict[
         for wrong_class, share in errors.items():
             still_right = np.flatnonzero((truth == true_class) & (mapped == true_class))
             liability = (noise(rng, 16) + 0.5 * noise(rng, 4)).ravel()[still_right]
-            mapped.ravel()[still_right[np.argsort(liability)[:round(share * size)]]] = wrong_class
+            mapped.ravel()[still_right[np.argsort(liability)[: round(share * size)]]] = wrong_class
     return mapped
 
 
@@ -140,7 +140,7 @@ def write_polygons(rng: np.random.Generator, path: Path, truth: Cover) -> Cover:
         drawn = 0
         while drawn < POLYGONS_PER_CLASS:
             row, column = int(rng.integers(ROWS)), int(rng.integers(COLUMNS))
-            window = free[row:row + 7, column:column + 7]
+            window = free[row : row + 7, column : column + 7]
             if (window == code).all():
                 window[:] = 0
                 feature = ogr.Feature(layer.GetLayerDefn())

@@ -16,8 +16,16 @@ def values(part, *keys):
 
 def test_figures_match_scikit_learn_and_errors_match_r():
     expected = json.loads((FIXTURES / "values.json").read_text())
-    found = result("continuous", FIXTURES / "values.csv", "--predictors", 5,
-                   "--stratum-field", "stratum", "--strata-sizes", "1=700,2=250,3=50")
+    found = result(
+        "continuous",
+        FIXTURES / "values.csv",
+        "--predictors",
+        5,
+        "--stratum-field",
+        "stratum",
+        "--strata-sizes",
+        "1=700,2=250,3=50",
+    )
     for part in ("sample", "map"):
         wanted = expected[part]["continuous"]
         assert values(found[part], *wanted) == approx(list(wanted.values()))
@@ -55,8 +63,14 @@ def test_a_census_keeps_its_digits_whatever_the_threads(offset):
 
 def test_a_plot_is_the_mean_of_its_valid_pixels(tmp_path):
     gis.raster("m.tif", [[10, 20, 255, 7], [30, 255, 255, 9]], nodata=255)
-    plots = [(gis.box(0, 0, 2, 2), 18.0), (gis.box(1, 0, 4, 1), 13.5), (gis.point(3, 1), 0.0),
-             (gis.box(2, 0, 3, 2), 5.0), (gis.point(9, 9), 1.0), (gis.point(0, 0), None)]
+    plots = [
+        (gis.box(0, 0, 2, 2), 18.0),
+        (gis.box(1, 0, 4, 1), 13.5),
+        (gis.point(3, 1), 0.0),
+        (gis.box(2, 0, 3, 2), 5.0),
+        (gis.point(9, 9), 1.0),
+        (gis.point(0, 0), None),
+    ]
     reference = gis.vector(tmp_path / "r.gpkg", [(shape, {"agb": value}) for shape, value in plots])
     found = result("continuous", "m.tif", reference, "--field", "agb", "--ranges", "10,18")
     assert found["reference"]["excluded"] == {"unlabelled": 1, "outside_map": 1, "map_nodata": 1}

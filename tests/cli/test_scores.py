@@ -75,15 +75,19 @@ def test_constant_scores_are_guesses_and_ids_are_no_candidates(tmp_path):
     assert "--classes" in run("scores", "t.csv", expect=1).stderr
 
 
-@pytest.mark.parametrize("shape", [
-    lambda x: (1 / (1 + np.exp(-x))).astype(np.float32),
-    lambda x: (1 - 1e-5 / (1 + np.exp(x))).astype(np.float32),
-    lambda x: (1e-30 * np.exp(x)).astype(np.float32),
-    lambda x: x - 1e9,
-    lambda x: (20 * x + 128).astype(np.uint8),
-    lambda x: (5000 * x).astype(np.int16),
-    lambda x: (5000 * x + 1e6).astype(np.int32),
-], ids=["plain", "near 1", "near 0", "far off", "bytes", "int16", "int32"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda x: (1 / (1 + np.exp(-x))).astype(np.float32),
+        lambda x: (1 - 1e-5 / (1 + np.exp(x))).astype(np.float32),
+        lambda x: (1e-30 * np.exp(x)).astype(np.float32),
+        lambda x: x - 1e9,
+        lambda x: (20 * x + 128).astype(np.uint8),
+        lambda x: (5000 * x).astype(np.int16),
+        lambda x: (5000 * x + 1e6).astype(np.int32),
+    ],
+    ids=["plain", "near 1", "near 0", "far off", "bytes", "int16", "int32"],
+)
 def test_binning_keeps_its_bound(shape):
     truth = gis.patchy(1, 150, 120, 2) - 1
     scores = shape(np.random.default_rng(2).normal(size=truth.shape) + truth)
@@ -113,16 +117,25 @@ def test_a_census_weighs_by_area_whatever_the_threads():
         assert found[part]["hits_at"]["1"]["value"] == approx(hits)
 
 
-@pytest.mark.parametrize("design", [["--priors", "1=7,2=2,3=1"], ["--priors", "estimate"],
-                                    ["--design", "stratified"], ["--design", "census"],
-                                    ["--design", "random", "--ignore", "3"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "design",
+    [
+        ["--priors", "1=7,2=2,3=1"],
+        ["--priors", "estimate"],
+        ["--design", "stratified"],
+        ["--design", "census"],
+        ["--design", "random", "--ignore", "3"],
+    ],
+    ids=" ".join,
+)
 @pytest.mark.parametrize("kind", ["points", "polygons", "raster"])
 def test_the_best_score_is_as_accurate_as_the_map_of_it(kind, design, tmp_path):
     truth = gis.patchy(5, 96, 64, 3)
     scores = np.kron(probabilities(6, truth[::4, ::4]), np.ones((4, 4), np.float32))
     cells = [(x, y) for x in range(0, 96, 8) for y in range(0, 64, 8)]
-    shapes = [(gis.point(x, y) if kind == "points" else gis.box(x, y, x + 7, y + 3), truth[y, x])
-              for x, y in cells]
+    shapes = [
+        (gis.point(x, y) if kind == "points" else gis.box(x, y, x + 7, y + 3), truth[y, x]) for x, y in cells
+    ]
     reference = gis.vector(tmp_path / "r.gpkg", shapes)
     if kind == "raster":
         reference = gis.raster("r.tif", truth * (np.arange(96) < 70).astype(np.uint8), nodata=0)

@@ -5,8 +5,18 @@ import re
 import pytest
 from support import ROOT, run
 
-COMMANDS = ["assess", "matrix", "labels", "areas", "sample", "batch", "merge", "compare", "scores",
-            "continuous"]
+COMMANDS = [
+    "assess",
+    "matrix",
+    "labels",
+    "areas",
+    "sample",
+    "batch",
+    "merge",
+    "compare",
+    "scores",
+    "continuous",
+]
 
 
 def test_version():
@@ -35,13 +45,16 @@ def test_command_help_has_examples_and_agrees_with_the_manual(name):
     assert set(re.findall(r"--[a-z-]+", text)) - set(re.findall(r"--[a-z-]+", manual)) <= {"--help"}
 
 
-@pytest.mark.parametrize("args, message", [
-    (["asses"], "Did you mean 'assess'?\nSee 'mapacc --help'.\n"),
-    (["assess", "m", "r", "--prior", "equal"], "Did you mean --priors?\nSee 'mapacc assess --help'.\n"),
-    (["matrix", "m", "--confidence", "100"], "--confidence takes a level"),
-    (["areas", "m", "-o", "a.txt", "-o", "./a.txt"], "twice"),
-    (["areas", "m", "--area-unit", "\x1b[2J"], "not '\ufffd[2J'"),
-])
+@pytest.mark.parametrize(
+    "args, message",
+    [
+        (["asses"], "Did you mean 'assess'?\nSee 'mapacc --help'.\n"),
+        (["assess", "m", "r", "--prior", "equal"], "Did you mean --priors?\nSee 'mapacc assess --help'.\n"),
+        (["matrix", "m", "--confidence", "100"], "--confidence takes a level"),
+        (["areas", "m", "-o", "a.txt", "-o", "./a.txt"], "twice"),
+        (["areas", "m", "--area-unit", "\x1b[2J"], "not '\ufffd[2J'"),
+    ],
+)
 def test_mistakes_exit_2(args, message):
     process = run(*args, expect=2)
     assert message in process.stderr
