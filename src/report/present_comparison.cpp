@@ -199,7 +199,7 @@ doc::Section comparison_methods(const MapComparison& result) {
   const Assessment& any = any_result(result);
   Methods methods;
   methods.add_comparison(result.provenance, any.reference, any.unit);
-  methods.add(fmt::format("All {} maps were judged on the same units.", result.results.size()));
+  methods.add("The maps were judged on the same units.");
   methods.add_design(any.map ? std::optional(any.map->design) : std::nullopt,
                      any.map && any.map->priors_estimated, false);
   methods.add(method_note(result));

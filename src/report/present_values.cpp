@@ -4,7 +4,9 @@
 #include <fmt/format.h>
 
 #include "mapacc/report/values.hpp"
+#include "report/present_charts.hpp"
 #include "report/present_parts.hpp"
+#include "report/present_value_charts.hpp"
 #include "report/value_fields.hpp"
 
 namespace mapacc {
@@ -33,6 +35,20 @@ const auto& foremost(const auto& result) {
   return result.map ? static_cast<const decltype(result.sample)&>(*result.map) : result.sample;
 }
 
+/// In a fuller report, the first two figures stand out above the rest.
+doc::Section answer_of(doc::Table table, std::string note, const ReportOptions& options) {
+  constexpr std::ptrdiff_t kHeadlines = 2;
+  if (!options.full || options.all || std::ssize(table.rows) < kHeadlines)
+    return {"", {std::move(table), doc::Paragraph{std::move(note)}}};
+  doc::Table headlines = table;
+  headlines.headline = true;
+  headlines.rows.resize(kHeadlines);
+  table.rows.erase(table.rows.begin(), table.rows.begin() + kHeadlines);
+  doc::Section section{"", {std::move(headlines), doc::Paragraph{std::move(note)}}};
+  if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
+  return section;
+}
+
 doc::Section score_answer(const ScoreAssessment& result, const ReportOptions& options) {
   doc::Table table = sample_and_map_table(result);
   for (const auto& field : kScoreFields) {
@@ -50,7 +66,7 @@ doc::Section score_answer(const ScoreAssessment& result, const ReportOptions& op
   }
   const std::string_view note =
       result.map ? design_sentence(result.map->design, result.map->priors_estimated) : kSampleOnlyNote;
-  return {"", {std::move(table), doc::Paragraph{std::string(note)}}};
+  return answer_of(std::move(table), std::string(note), options);
 }
 
 doc::Section class_scores_section(const ScoreAssessment& result, const ReportOptions& options) {
@@ -127,7 +143,7 @@ doc::Section reliability_section(const ScoreAssessment& result) {
                           {number_cell(bin.share, doc::kPercent), number_cell(bin.mean_score, doc::kPercent),
                            doc::Number{bin.observed, doc::kPercent}}});
   }
-  return {whose_title("Reliability", result.map.has_value()), {std::move(table)}};
+  return {whose_title("Reliability", result.map.has_value()), {reliability_plot(result), std::move(table)}};
 }
 
 /// Enough decimals for three digits of `size`.
@@ -158,7 +174,7 @@ doc::Section error_answer(const ContinuousAssessment& result, const ReportOption
     note += fmt::format(" MAPE leaves out the references that are 0: {}.",
                         format_number(static_cast<double>(result.zero_references), doc::kCount));
   }
-  return {"", {std::move(table), doc::Paragraph{note}}};
+  return answer_of(std::move(table), note, options);
 }
 
 doc::Section ranges_section(const ContinuousAssessment& result) {
@@ -173,26 +189,33 @@ doc::Section ranges_section(const ContinuousAssessment& result) {
       row.cells.emplace_back(doc::Number{range.*field.figure, format_like(result.sample.rmse.value)});
     table.rows.push_back(std::move(row));
   }
-  return {whose_title("Errors by the reference's value", result.map.has_value()), {std::move(table)}};
+  doc::Section section{whose_title("Errors by the reference's value", result.map.has_value()), {table}};
+  doc::IntervalChart chart = chart_of(table, 1, 1);
+  chart.landmark = 0;
+  lead_with(section, std::move(chart));
+  return section;
 }
 
 }  // namespace
 
 doc::Document present(const ScoreAssessment& result, const ReportOptions& options) {
   doc::Document document{"Scores of " + subject_of(result.provenance), {score_answer(result, options)}};
+  document.sections.push_back(roc_section(result));
   if (result.classes.size() > 1) document.sections.push_back(class_scores_section(result, options));
   if (result.classes.size() <= options.most_matrix_classes || options.all)
     document.sections.push_back(thresholds_section(result, options));
   if (result.probabilities) document.sections.push_back(reliability_section(result));
   document.sections.push_back(reference_section(result.reference));
+  if (options.full) document.sections.push_back(methods_section(result));
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }
 
 doc::Document present(const ContinuousAssessment& result, const ReportOptions& options) {
-  doc::Document document{
-      "Errors of " + subject_of(result.provenance),
-      {error_answer(result, options), ranges_section(result), reference_section(result.reference, true)}};
+  doc::Document document{"Errors of " + subject_of(result.provenance),
+                         {error_answer(result, options), scatter_section(result), ranges_section(result),
+                          reference_section(result.reference, true)}};
+  if (options.full) document.sections.push_back(methods_section(result));
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

@@ -83,6 +83,16 @@ EXAMPLES = {
         "--by",
         "mapped",
     ],
+    "scores": ["scores", SAMPLES / "probabilities.tif", POLYGONS, *PRIORS],
+    "continuous": [
+        "continuous",
+        SAMPLES / "height_map.tif",
+        SAMPLES / "height_plots.csv",
+        "--field",
+        "measured",
+        "--design",
+        "random",
+    ],
     "merge": ["merge", "west.json", "east.json"],
 }
 

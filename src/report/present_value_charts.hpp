@@ -1,0 +1,18 @@
+#pragma once
+
+#include "mapacc/model/continuous.hpp"
+#include "mapacc/model/scores.hpp"
+#include "mapacc/report/document.hpp"
+
+// What the fuller reports add for scores and for continuous maps.
+
+namespace mapacc {
+
+doc::Section roc_section(const ScoreAssessment& result);
+doc::Plot reliability_plot(const ScoreAssessment& result);
+doc::Section scatter_section(const ContinuousAssessment& result);
+
+doc::Section methods_section(const ScoreAssessment& result);
+doc::Section methods_section(const ContinuousAssessment& result);
+
+}  // namespace mapacc
