@@ -196,7 +196,7 @@ def write_values(path: Path, bands: Field, scale: float, names: Sequence[str] = 
 
 def write_scores(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
     """An overconfident classifier's probabilities, and those at a simple random sample as a table."""
-    evidence = np.exp([coarsen(5.0 * (truth == code) + 1.8 * noise(rng, 14)) for code in CODES])
+    evidence = np.exp([coarsen(np.where(truth == code, 5.0, 0.0) + 1.8 * noise(rng, 14)) for code in CODES])
     scores = write_values(folder / "probabilities.tif", evidence / evidence.sum(axis=0), 0.001, NAMES)
     rows: list[Sequence[object]] = [["id", *NAMES, "class"]]
     for number, (row, column) in enumerate(rng.integers(SHAPE, size=(400, 2)), 1):
