@@ -208,7 +208,7 @@ def write_scores(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
 def write_heights(rng: np.random.Generator, folder: Path, truth: Cover) -> None:
     """Canopy heights, a map of them that saturates in tall forest, and a simple random sample."""
     typical = np.array([0, 24, 1, 0.5, 3, 6, 0])[truth]
-    measured = coarsen(typical * np.clip(1 + 0.3 * noise(rng, 40), 0.1, None))
+    measured = coarsen(np.multiply(typical, np.clip(1 + 0.3 * noise(rng, 40), 0.1, None)))
     mapped = np.clip(30 * np.tanh(measured / 26) + 0.8 + coarsen(2 * noise(rng, 10)), 0, None)
     measured = write_values(folder / "height_lidar.tif", measured[None], 0.1)[0]
     mapped = write_values(folder / "height_map.tif", mapped[None], 0.1)[0]
