@@ -10,6 +10,7 @@
 #include "model/text.hpp"
 #include "stats/domains.hpp"
 #include "stats/few_units.hpp"
+#include "stats/zone_estimate.hpp"
 
 namespace mapacc {
 namespace {
@@ -155,9 +156,7 @@ void assess_zones(const WholeGround& whole, const ZoneNames& zones, const Option
     for (std::size_t h = 0; meetings && h < sample.strata.size(); ++h) {
       if (!meetings->contains({whole.builder.strata()[h], id})) sample.strata[h].map_class = kOutside;
     }
-    Warnings repeated;  // Those on strata and priors were given for the whole.
-    zone.map =
-        units > 0 ? estimate_map_accuracy(sample, options.figures, repeated) : undefined_like(*result.map);
+    zone.map = units > 0 ? estimate_zone_accuracy(sample, options.figures) : undefined_like(*result.map);
     zone.map->strata.clear();
   }
   if (result.map) add_zone_mapped_areas(whole, zones, options, result);

@@ -14,6 +14,7 @@
 #include "mapacc/stats/compare.hpp"
 #include "mapacc/stats/estimate.hpp"
 #include "stats/intervals.hpp"
+#include "stats/zone_estimate.hpp"
 
 namespace mapacc::coverage {
 namespace {
@@ -163,8 +164,12 @@ std::vector<Record> simulate(const TrueMap& map, const Plan& plan, int trials, s
       const Sample sample = ground.draw(per_class, random);
       const FigureOptions options{.confidence = plan.confidence};
       try {
-        plan.rival ? add(estimate_differences(sample, options))
-                   : add(estimate_map_accuracy(sample, options, warnings));
+        if (plan.rival) {
+          add(estimate_differences(sample, options));
+        } else {
+          add(plan.domain_scale < 1 ? estimate_zone_accuracy(sample, options)
+                                    : estimate_map_accuracy(sample, options, warnings));
+        }
       } catch (const Error&) {
         continue;  // A refusal to estimate priors makes no claim.
       }
@@ -257,7 +262,7 @@ int main(int argc, char** argv) {
   using namespace mapacc::coverage;
   std::vector<std::string_view> parts(argv + 1, argv + argc);
   const bool quick = std::erase(parts, "--quick") > 0;
-  if (parts.empty()) parts = {"figures", "differences"};
+  if (parts.empty()) parts = {"figures", "zones", "differences"};
   const double slack = quick ? 4 : 0;
   int failures = 0;
   for (const std::string_view part : parts) {
