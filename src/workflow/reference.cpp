@@ -73,19 +73,21 @@ void warn_of_nodata_class(const Raster& map, const Options& options, Evidence& e
   const ClassScheme scheme = scheme_for(evidence, options);
   const ClassKey nodata = *map.nodata_code;
   for (const std::string& label : evidence.map_labels.texts()) {
-    if (scheme.recode(Axis::kMap, key_of(label)) == nodata) return;
+    // In a comparison, the value itself may be among the labels as a class of another map.
+    if (key_of(label) != nodata && scheme.recode(Axis::kMap, key_of(label)) == nodata) return;
   }
   for (const std::string& label : evidence.reference_labels.texts()) {
     const bool background = label == kBackgroundLabel;
     const ClassKey original = scheme.original(Axis::kReference, background ? options.background : label);
     if (scheme.ignores(Axis::kReference, original) || scheme.recode(Axis::kReference, original) != nodata)
       continue;
-    evidence.warnings.push_back(
+    add_once(
+        evidence.warnings,
         {"nodata_is_class",
          fmt::format(
              "{0} is a class in {1}, but the nodata value of {2}, so the map can never show it. If it is a "
-             "class "
-             "on the map too, give --map-nodata none; if it means unlabelled, give --reference-nodata {0}.",
+             "class on the map too, give --map-nodata none; if it means unlabelled, give --reference-nodata "
+             "{0}.",
              *map.nodata_code, evidence.reference_path, map.path())});
     return;
   }

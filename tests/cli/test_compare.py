@@ -5,7 +5,8 @@ from math import comb
 
 import numpy as np
 import pytest
-from gis import box, patchy, point, raster, vector
+from gis import GRID, UTM, box, patchy, point, raster, vector
+from osgeo import gdal
 from support import result, run
 
 SIZE = 40
@@ -88,6 +89,48 @@ def test_a_point_is_looked_up_on_each_maps_own_grid(maps, tmp_path):
     vector(tmp_path / "points.gpkg", [(point(c + 0.3, r), maps[0][r, c]) for r, c in cells])
     found = result("compare", "good.tif", "shifted.tif", "--reference", "points.gpkg")
     assert found["pairs"][0]["only_first_right"] == found["pairs"][0]["only_second_right"] == 0
+
+
+def test_a_drawn_sample_keeps_the_strata_of_the_map_that_it_was_drawn_from(maps):
+    run("sample", "good.tif", "--size", "150", "--seed", "1", "-o", "drawn.gpkg")
+    dataset = gdal.OpenEx("drawn.gpkg", gdal.OF_UPDATE)
+    layer, places = dataset.GetLayer(0), []
+    for feature in list(layer):
+        x, y = feature.GetGeometryRef().GetPoint_2D()
+        places.append((int((y - GRID[3]) / GRID[5]), int((x - GRID[0]) / GRID[1])))
+        feature.SetField("reference", int(maps[0][places[-1]]))
+        layer.SetFeature(feature)
+    del layer, dataset
+    truth, good, poor = (pixels[tuple(zip(*places))] for pixels in maps)
+    weights = np.array([np.sum(maps[1] == k) / np.sum(good == k) for k in good]) * (poor > 0)
+    found = result("compare", "poor.tif", "good.tif", "--reference", "drawn.gpkg")
+    accuracies = [np.average(pixels == truth, weights=weights) for pixels in (poor, good)]
+    assert [own["map"]["overall_accuracy"]["value"] for own in found["results"]] == pytest.approx(accuracies)
+    assert difference(found)["value"] == pytest.approx(accuracies[0] - accuracies[1])
+
+
+def test_maps_in_two_crss_give_the_result_of_maps_in_one(maps, tmp_path):
+    at = random_points(tmp_path / "points.gpkg", maps[0])
+    # So much finer that the centre of each original pixel keeps its class.
+    gdal.Warp("degrees.tif", "poor.tif", srcSRS=UTM, dstSRS="EPSG:4326", width=5 * SIZE, height=5 * SIZE)
+    lead = 1.0 * (maps[1] == maps[0]) - (maps[2] == maps[0])
+    found = result("compare", "good.tif", "degrees.tif", "--reference", "points.gpkg", "--design", "random")
+    assert difference(found)["value"] == pytest.approx(lead[at][maps[2][at] > 0].mean())
+    hectares = sum(entry["area"]["value"] for entry in found["results"][0]["map"]["per_class"])
+    assert hectares == pytest.approx((1600 - 64) / 100, rel=0.01)
+    census = result("compare", "good.tif", "degrees.tif", "--reference", "truth.tif")
+    assert difference(census) == {"value": pytest.approx(lead[maps[2] > 0].mean(), abs=0.005)}
+
+
+@pytest.mark.parametrize("reference", ["truth.tif", "points.gpkg"])
+def test_a_nodata_value_that_is_a_class_is_reported_once_for_each_map(maps, tmp_path, reference):
+    random_points(tmp_path / "points.gpkg", maps[0])
+    for name, nodata in (("a.tif", 3), ("b.tif", 3), ("c.tif", 0)):
+        raster(tmp_path / name, maps[1], nodata=nodata)
+    found = result("compare", "a.tif", "b.tif", "c.tif", "--reference", reference)
+    first, second = (entry["message"] for entry in found["warnings"] if entry["code"] == "nodata_is_class")
+    assert "value of a.tif" in first and "value of b.tif" in second
+    assert [entry["message"] for entry in found["results"][0]["warnings"]].count(first) == 1
 
 
 def test_polygons_are_counted_on_the_finest_grid_and_err_together(maps, tmp_path):
