@@ -43,6 +43,17 @@ inline bool is_conflict(const Count& count) {
   return count.claim == Claim::kConflict || count.claim == Claim::kConflictAgain;
 }
 
+/// A zone's pixels, and those of them that another zone has too.
+struct ZonePixels {
+  double all = 0, disputed = 0;
+
+  ZonePixels& operator+=(const ZonePixels& other) {
+    all += other.all;
+    disputed += other.disputed;
+    return *this;
+  }
+};
+
 /// Something with one reference label.
 struct Subject {
   enum class Kind : std::uint8_t {
@@ -80,6 +91,7 @@ struct Evidence {
   std::vector<Extent> totals;
   /// By stratum label: the areas of strata that were measured rather than given as an option.
   std::vector<double> stratum_areas;
+  std::vector<ZonePixels> zone_pixels;  ///< By zone label, where the zones are outlines.
   bool areas_in_pixels = false;
   /// Of the map's valid ground, how much a reference raster labels. 0 where the design rules out a census.
   double labelled_area = 0;

@@ -86,6 +86,7 @@ void write_counts(const Evidence& evidence, Tree& tree) {
     tree["grounds"].push_back({ground.map, ground.zone, ground.in_aoi});
   for (const Extent& total : evidence.totals) tree["totals"].push_back({total.pixels, total.area});
   for (const Link& link : evidence.links) tree["links"].push_back({link.first, link.second});
+  for (const auto& [all, disputed] : evidence.zone_pixels) tree["zone_pixels"].push_back({all, disputed});
   Tree& subjects = tree["subjects"];
   Tree& counts = tree["counts"];
   for (std::size_t i = 0; i < evidence.subjects.size(); ++i) {
@@ -201,6 +202,9 @@ void read_counts(const Tree& tree, Evidence& evidence) {
         {label(row.at(0), evidence.map_labels), label(row.at(1), evidence.zone_labels), row.at(2)});
   for (const Tree& row : tree.at("totals")) evidence.totals.push_back(stored_extent(row.at(0), row.at(1)));
   require_consistent(evidence.totals.size() <= evidence.grounds.size(), "totals");
+  for (const Tree& row : tree.value("zone_pixels", Tree::array()))
+    evidence.zone_pixels.push_back({row.at(0), row.at(1)});
+  require_consistent(evidence.zone_pixels.size() <= evidence.zone_labels.size(), "zones");
 
   const Tree& counts = tree.at("counts");
   auto count = counts.begin();

@@ -10,6 +10,7 @@
 #include "workflow/class_table.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/results.hpp"
+#include "workflow/zone_outlines.hpp"
 
 namespace mapacc {
 namespace {
@@ -92,7 +93,7 @@ bool Pool::fits(const Comparison& tile) const {
   const Evidence& a = whole_.evidence;
   const Evidence& b = tile.evidence;
   if (whole_.design != tile.design || a.drawn != b.drawn || is_of_raster(a) != is_of_raster(b) ||
-      a.zone_labels.texts() != b.zone_labels.texts())
+      a.zone_labels.texts() != b.zone_labels.texts() || a.zone_pixels.size() != b.zone_pixels.size())
     return false;
   const auto same_labels = [](const Subject& x, const Subject& y) {
     return x.reference == y.reference && x.stratum == y.stratum && x.zone == y.zone;
@@ -115,6 +116,7 @@ void Pool::add(Comparison tile) {
     whole.totals.clear();
     whole.links.clear();
     whole.labelled_area = 0;
+    std::ranges::fill(whole.zone_pixels, ZonePixels{});
     sightings_.resize(part.subjects.size());
     seen_on_.resize(part.subjects.size());
   }
@@ -126,6 +128,7 @@ void Pool::add(Comparison tile) {
       whole.warnings.push_back(warning);
   }
   whole.labelled_area += part.labelled_area;
+  for (std::size_t i = 0; i < part.zone_pixels.size(); ++i) whole.zone_pixels[i] += part.zone_pixels[i];
   ++tiles_;
 }
 
@@ -218,6 +221,7 @@ void Pool::sort_map_labels() {
 
 Assessment Pool::conclude(std::span<const Raster> tiles, const Options& options, std::string command) && {
   Evidence& whole = whole_.evidence;
+  check_zone_overlaps(options.zones, whole);
   whole.counts.clear();
   whole.count_ends.clear();
   is_of_raster(whole) ? gather_raster_classes() : gather_features();

@@ -17,13 +17,10 @@ namespace {
 constexpr std::array<std::string_view, 6> kUsualZoneFields{"zone",        "zone_name", "region",
                                                            "region_name", "district",  "name"};
 
-/// A zone's pixels, and those of them that another zone has too.
-struct ZonePixels {
-  double all = 0, disputed = 0;
-
-  /// Borders that were digitised twice leave up to 1% in dispute, or half of one side of a small zone.
-  [[nodiscard]] bool beyond_slivers() const { return disputed > std::max(0.01 * all, std::sqrt(all) / 2); }
-};
+/// Borders that were digitised twice leave up to 1% in dispute, or half of one side of a small zone.
+bool beyond_slivers(const ZonePixels& zone) {
+  return zone.disputed > std::max(0.01 * zone.all, std::sqrt(zone.all) / 2);
+}
 
 /// By the overlay's value, less 1.
 std::vector<ZonePixels> count_zone_pixels(const ScanPlan& plan, std::size_t zones, int workers) {
@@ -44,8 +41,7 @@ std::vector<ZonePixels> count_zone_pixels(const ScanPlan& plan, std::size_t zone
   });
   std::vector<ZonePixels> sums(zones);
   for (const std::vector<ZonePixels>& own : by_worker) {
-    for (std::size_t zone = 0; zone < zones; ++zone)
-      sums[zone] = {sums[zone].all + own[zone].all, sums[zone].disputed + own[zone].disputed};
+    for (std::size_t zone = 0; zone < zones; ++zone) sums[zone] += own[zone];
   }
   return sums;
 }
@@ -88,34 +84,35 @@ std::optional<ZoneOutlines> ZoneOutlines::read(const Options& options) {
                       std::move(warnings));
 }
 
-void ZoneOutlines::lay(ScanPlan& plan, int workers, Evidence& evidence, bool may_miss) const {
+void ZoneOutlines::lay(ScanPlan& plan, int workers, Evidence& evidence, bool is_tile) const {
   Warnings warnings = warnings_;
-  plan.zones = outlines_.lay(plan, workers, warnings, may_miss);
-  check_overlaps(plan, workers, warnings);
+  plan.zones = outlines_.lay(plan, workers, warnings, is_tile);
+  evidence.zone_pixels = count_zone_pixels(plan, names_.size(), workers);
   evidence.zone_labels = names_;
   for (const Warning& warning : warnings) add_once(evidence.warnings, warning);
+  if (!is_tile) check_zone_overlaps(path_, evidence);
 }
 
-void ZoneOutlines::check_overlaps(const ScanPlan& plan, int workers, Warnings& warnings) const {
-  const std::vector<ZonePixels> pixels = count_zone_pixels(plan, names_.size(), workers);
+void check_zone_overlaps(const std::string& path, Evidence& evidence) {
   std::vector<std::string> touched, overlapped;
-  for (std::size_t zone = 0; zone < pixels.size(); ++zone) {
-    if (pixels[zone].disputed > 0) touched.push_back(names_[zone]);
-    if (!pixels[zone].beyond_slivers()) continue;
-    overlapped.push_back(
-        fmt::format("{} ({:.3g}%)", names_[zone], 100 * pixels[zone].disputed / pixels[zone].all));
+  for (std::size_t zone = 0; zone < evidence.zone_pixels.size(); ++zone) {
+    const ZonePixels& pixels = evidence.zone_pixels[zone];
+    const std::string& name = evidence.zone_labels[zone];
+    if (pixels.disputed > 0) touched.push_back(name);
+    if (beyond_slivers(pixels))
+      overlapped.push_back(fmt::format("{} ({:.3g}%)", name, 100 * pixels.disputed / pixels.all));
   }
   if (!overlapped.empty()) {
     throw Error(
         fmt::format("{}: its zones overlap, and ground can count for one only. Other zones cover this much "
-                    "of: {}. Cut the "
-                    "overlaps away, or give each level of regions in a run of its own.",
-                    path_, list_some(overlapped)));
+                    "of: {}. Cut the overlaps away, or give each level of regions in a run of its own.",
+                    path, list_some(overlapped)));
   }
   if (touched.empty()) return;
-  warnings.push_back({"zone_slivers", fmt::format("{}: zones overlap in slivers, whose pixels count for the "
-                                                  "whole and for no zone: {}.",
-                                                  path_, list_some(touched))});
+  add_once(evidence.warnings,
+           {"zone_slivers",
+            fmt::format("{}: zones overlap in slivers, whose pixels count for the whole and for no zone: {}.",
+                        path, list_some(touched))});
 }
 
 }  // namespace mapacc

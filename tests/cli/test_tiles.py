@@ -19,6 +19,8 @@ CASES = {
     "stratified": "points.gpkg --design stratified --area-unit m2",
     "strata raster": "points.gpkg --strata strata.tif",
     "stratum field": "polygons.gpkg --stratum-field half --strata-sizes N=4,S=3 --unit pixel",
+    "zones": "points.gpkg --design stratified --zones zones.gpkg",
+    "zones from a field": "polygons.gpkg --by half",
     "census": "truth.tif",
     "finer raster on a part": "fine.tif",
 }
@@ -50,6 +52,28 @@ def test_tiles_give_the_result_of_the_whole_map(scene, case):
         )
     partials = [partial(f"{tile.stem}.json", tile, *arguments, cwd=scene) for tile in reversed(tiles)]
     tiled.assert_same_result(result("merge", *partials), whole)
+
+
+def test_overlaps_of_zones_are_judged_on_the_whole(scene, tmp_path):
+    def assessments(overlap):
+        zones = [(gis.box(0, 0, 38, 70), {"zone": "West"}), (gis.box(38, 0, 90, 70), {"zone": "East"})]
+        path = gis.vector(tmp_path / f"{overlap[0]}.gpkg", zones + [(gis.box(*overlap), {"zone": "East"})])
+        arguments = (scene / "points.gpkg", "--design", "stratified", "--zones", path)
+        tiles = sorted(scene.glob("tile*.tif"))
+        partials = [partial(f"{tile.stem}.json", tile, *arguments) for tile in tiles]
+        return [
+            ("assess", scene / "whole.tif", *arguments),
+            ("batch", *tiles, "--pool", "--reference", *arguments),
+            ("merge", *partials),
+        ]
+
+    # One column of West enters the second tile, and a third of that is in dispute.
+    whole, *in_tiles = (result(*words) for words in assessments((37, 0, 38, 10)))
+    assert "zone_slivers" in [warning["code"] for warning in whole["warnings"]]
+    for found in in_tiles:
+        tiled.assert_same_result(found, whole)
+    for words in assessments((19, 0, 38, 70)):
+        assert "West (50%)" in run(*words, expect=1).stderr
 
 
 def test_the_first_tile_with_a_class_counts_where_tiles_overlap():
@@ -189,12 +213,15 @@ def test_options_that_cannot_go_with_tiles(words):
     run(*words.split(), expect=2)
 
 
-def test_a_drawn_sample_knows_its_map_in_tiles(scene):
-    run("sample", scene / "whole.tif", "--size", "120", "--seed", "1", "-o", "drawn.gpkg")
+@pytest.mark.parametrize("design", ["stratified", "systematic"])
+def test_a_drawn_sample_knows_its_map_in_tiles(scene, design):
+    run("sample", scene / "whole.tif", "--design", design, "--size", "120", "--seed", "1", "-o", "drawn.gpkg")
     dataset = gdal.OpenEx("drawn.gpkg", gdal.OF_UPDATE)
     layer = dataset.GetLayer(0).GetName()
     dataset.ExecuteSQL(f'UPDATE "{layer}" SET reference = 1 + rowid % 4')
     del dataset
-    whole = result("assess", scene / "whole.tif", "drawn.gpkg")
-    partials = [partial(f"{tile.stem}.json", tile, "drawn.gpkg") for tile in scene.glob("tile*.tif")]
-    tiled.assert_same_result(result("merge", *partials), whole)
+    # Zones split the map's totals, by which the sample knows it.
+    for options in (), ("--zones", scene / "zones.gpkg"):
+        whole = result("assess", scene / "whole.tif", "drawn.gpkg", *options)
+        partials = [partial(f"{t.stem}.json", t, "drawn.gpkg", *options) for t in scene.glob("tile*.tif")]
+        tiled.assert_same_result(result("merge", *partials), whole)

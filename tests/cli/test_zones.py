@@ -1,5 +1,7 @@
 """Results by region. Expected values come from numpy."""
 
+import csv
+
 import numpy as np
 import pytest
 from gis import box, patchy, point, raster, vector
@@ -88,6 +90,22 @@ def test_a_census_by_zone_with_ground_in_none_and_a_zone_off_the_map(ground, tmp
     assert "Accuracy by zone" in text and "(in no zone)" in text and "10: 3" in text
 
 
+def test_a_batch_gives_the_zones_of_each_map(ground):
+    mapped, truth = ground
+    arguments = ("batch", "map.tif", "truth.tif", "--reference", "truth.tif", "--zones", "zones.gpkg")
+    sides = {"": np.s_[:], "East": np.s_[:, 25:], "West": np.s_[:, :25]}
+    maps = {"map.tif": mapped, "truth.tif": truth}
+    for entry, pixels in zip(result(*arguments)["results"], maps.values(), strict=True):
+        matrices = {zone["name"]: zone["sample"]["matrix"] for zone in entry["zones"]}
+        assert matrices == {name: counted(pixels[at], truth[at]) for name, at in sides.items() if name}
+
+    rows = csv.DictReader(run(*arguments, "--format", "csv").stdout.splitlines())
+    found = {(row["input"], row["zone"]): float(row["value"]) for row in rows
+             if (row["part"], row["figure"]) == ("map", "overall_accuracy")}
+    assert found == pytest.approx({(name, zone): np.mean((pixels == truth)[at])
+                                   for name, pixels in maps.items() for zone, at in sides.items()})
+
+
 def test_a_polygon_across_a_border_counts_in_both_zones(ground, tmp_path):
     mapped, _ = ground
     fields = [(box(20, 0, 30, 5), 1), (box(0, 10, 4, 14), 2),
@@ -109,6 +127,15 @@ def test_strata_within_zones_give_each_zone_the_limits_of_its_own_sample(tmp_pat
     alone = result(*common, "a1=70,a2=30", "--where", "zone = 'a'")["map"]
     assert zone["overall_accuracy"] == pytest.approx(alone["overall_accuracy"])
     assert zone["per_class"][0]["area"] == pytest.approx(alone["per_class"][0]["area"])
+
+
+def test_kappa_in_a_zone_of_one_class_takes_its_limits_from_overall_accuracy(tmp_path):
+    rows = ["small,1,1"] * 3 + ["small,2,1"] + ["large,1,1", "large,2,2"] * 20
+    (tmp_path / "units.csv").write_text("\n".join(["zone,map,class", *rows]))
+    zone = result("labels", "units.csv", "--by", "zone", "--design", "random")["zones"][1]["map"]
+    assert zone["kappa"]["value"] == pytest.approx(0)
+    assert zone["kappa"]["low"] == -1
+    assert zone["kappa"]["high"] >= (zone["overall_accuracy"]["high"] - 0.75) / 0.25 - 1e-12
 
 
 def test_zone_names_do_not_depend_on_order_or_letter_case(tmp_path):
