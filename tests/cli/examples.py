@@ -83,7 +83,7 @@ EXAMPLES = {
         "--by",
         "mapped",
     ],
-    "scores": ["scores", SAMPLES / "probabilities.tif", POLYGONS, *PRIORS],
+    "scores": ["scores", SAMPLES / "probabilities.tif", POINTS, "--strata", MAP],
     "continuous": [
         "continuous",
         SAMPLES / "height_map.tif",

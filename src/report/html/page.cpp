@@ -25,7 +25,7 @@ void embed_code(pugi::xml_node element, std::string_view code) {
 class SectionWriter {
  public:
   SectionWriter(Element element, const doc::Section& section) : element_(element) {
-    constexpr int kMostLargePlots = 4;
+    constexpr int kMostLargePlots = 6;
     const auto is_plot = [](const doc::Block& block) { return std::holds_alternative<doc::Plot>(block); };
     small_plots_ = std::ranges::count_if(section.blocks, is_plot) > kMostLargePlots;
   }
