@@ -48,8 +48,8 @@ double DifferenceInterval::difference(const Joint& totals) {
 std::size_t DifferenceInterval::joint_outcome(const Cell& cell) const {
   if (cell.map == kOutside) return kInNeither;
   const auto role = [&](ClassIndex map) {
-    const Outcome overall = map == cell.reference ? kHit : kOther;
-    const Outcome outcome = of_class_ ? outcome_for(*of_class_, map, cell.reference) : overall;
+    const OutcomeKind overall = map == cell.reference ? kHit : kOther;
+    const OutcomeKind outcome = of_class_ ? outcome_for(*of_class_, map, cell.reference) : overall;
     if (ratio_.part[outcome] > 0) return kInPart;
     return ratio_.rest[outcome] > 0 ? kInRest : kInNeither;
   };

@@ -121,7 +121,7 @@ void KappaInterval::add_changes(double weight, const Stratum& stratum, const Str
   const ByOutcome& overall = shares.overall.share;
   const KappaTerms whole = kappa_terms(own, overall[kHit] + overall[kOther], overall[kHit], population, own);
 
-  const auto move = [&](const KappaTerms& part, const OutcomeShares& outcomes, Outcome outcome) {
+  const auto move = [&](const KappaTerms& part, const OutcomeShares& outcomes, OutcomeKind outcome) {
     const double p = outcomes.share[outcome];
     if (!outcomes.possible[outcome] || p >= 1) return;
     ByOutcome indicator{};

@@ -9,7 +9,7 @@
 namespace mapacc {
 
 /// What a pixel is to one class. For the map as a whole, a right pixel is a hit and a wrong one is "other".
-enum Outcome : std::size_t { kHit, kCommission, kOmission, kNotInPopulation, kOther };
+enum OutcomeKind : std::size_t { kHit, kCommission, kOmission, kNotInPopulation, kOther };
 inline constexpr std::size_t kOutcomes = 5;
 
 /// A number for each outcome: its share, or its weight in a sum.
@@ -19,7 +19,7 @@ inline double dot(const ByOutcome& a, const ByOutcome& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + a[4] * b[4];
 }
 
-inline Outcome outcome_for(ClassIndex of, ClassIndex map, ClassIndex reference) {
+inline OutcomeKind outcome_for(ClassIndex of, ClassIndex map, ClassIndex reference) {
   if (map == kOutside) return kNotInPopulation;
   if (map == of) return reference == of ? kHit : kCommission;
   return reference == of ? kOmission : kOther;

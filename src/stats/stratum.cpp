@@ -63,7 +63,7 @@ class StratumTally {
   [[nodiscard]] OutcomeShares overall(const SampleSize& size) const { return shares(overall_, size); }
 
   [[nodiscard]] OutcomeShares of_class(std::size_t k, const SampleSize& size) const {
-    constexpr Outcome kOut = kNotInPopulation;
+    constexpr OutcomeKind kOut = kNotInPopulation;
     ClusterMoments moments = per_class_[k];
     moments.sum[kOut] = overall_.sum[kOut];
     moments.with_size[kOut] = overall_.with_size[kOut];

@@ -31,14 +31,6 @@ BinLayout first_layout(const Raster& map, const Band& band) {
   return layout;
 }
 
-/// What one label of the reference means for a pixel.
-struct Truth {
-  std::int32_t candidate = kNoCandidate;
-  /// By the map's class; 0 for a pixel that is left out.
-  std::vector<std::uint8_t> counted;
-  std::vector<std::uint64_t> weights;
-};
-
 }  // namespace
 
 std::int32_t candidate_of(const ClassTable& classes, LabelId reference, std::size_t candidates) {
@@ -48,6 +40,14 @@ std::int32_t candidate_of(const ClassTable& classes, LabelId reference, std::siz
 }
 
 class ScoreStream::Pass {
+  /// What one label of the reference means for a pixel.
+  struct Truth {
+    std::int32_t candidate = kNoCandidate;
+    /// By the map's class; 0 for a pixel that is left out.
+    std::vector<std::uint8_t> counted;
+    std::vector<std::uint64_t> weights;
+  };
+
  public:
   Pass(ScoreStream& stream, const Evidence& evidence, int workers)
       : stream_(stream),
