@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -10,7 +11,6 @@ import pytest
 from qgis import core, gui
 from qgis.core import QgsApplication, QgsProcessingException, QgsProject
 from qgis.core import QgsProcessingModelChildParameterSource as Source
-from qgis.PyQt.QtCore import QEventLoop, QTimer
 from qgis.PyQt.QtWidgets import QMainWindow
 from scene import Log, process, raster_layer, vector_layer
 from support import MAPACC, ROOT, run
@@ -25,6 +25,9 @@ def algorithm(name):
 @pytest.fixture
 def window(monkeypatch):
     """Stands in for QGIS' main window, which Processing's dialogs look for."""
+    tree = gui.QgsLayerTreeView()
+    layers = core.QgsLayerTreeModel(QgsProject.instance().layerTreeRoot(), tree)
+    tree.setModel(layers)
     interface = Mock(
         **{
             "mainWindow.return_value": QMainWindow(),
@@ -32,7 +35,7 @@ def window(monkeypatch):
             "messageBar.return_value": gui.QgsMessageBar(),
             "activeLayer.return_value": None,
             "browserModel.return_value": None,
-            "layerTreeView.return_value": None,
+            "layerTreeView.return_value": tree,
         }
     )
     import processing.gui.AlgorithmDialog
@@ -60,6 +63,13 @@ def fill_in(widget_of, values):
         widget_of(name).setParameterValue(value, context)
 
 
+def wait_until(done):
+    deadline = time.monotonic() + 60
+    while not done() and time.monotonic() < deadline:
+        QgsApplication.processEvents()
+        time.sleep(0.01)
+
+
 def script(body):
     Path("program").write_text(f"#!/bin/bash\n{body}\n")
     Path("program").chmod(0o755)
@@ -73,11 +83,8 @@ def test_the_dialog_runs_in_the_background_and_loads_styled_errors(window):
     reference.setSubsetString('"class" = 1')
     dialog = AlgorithmDialog(algorithm("assess"))
     fill_in(dialog.mainWidget().wrappers.get, {"MAP": map_layer.id(), "REFERENCE": reference.id()})
-    loop = QEventLoop()
-    dialog.algorithmFinished.connect(loop.quit)
-    QTimer.singleShot(120_000, loop.quit)
     dialog.runAlgorithm()
-    loop.exec()
+    wait_until(dialog.results)
     assert dialog.results()["SAMPLE_OVERALL_ACCURACY"] == pytest.approx(2 / 3)
     (errors,) = [layer for layer in QgsProject.instance().mapLayers().values() if "ERRORS" in layer.source()]
     assert errors.renderer().classAttribute() == "status"
@@ -128,14 +135,11 @@ def test_the_batch_panel(window):
         panel.tblParameters.cellWidget(row + 1, panel.parameter_to_column["REPORT"]).setValue(
             str(Path(f"{row}.html").absolute())
         )
-    finished = []
-    dialog.finish = lambda results, errors: finished.extend(
-        [results, errors]
-    )  # QGIS 3.22 fails in it on any HTML.
+    rows = []
+    dialog.createSummaryTable = lambda results, _errors: rows.extend(results)
     dialog.runAlgorithm()
-    results, errors = finished
-    assert errors == []
-    assert [row["results"]["MAP_OVERALL_ACCURACY"] for row in results] == pytest.approx([0.7, 1])
+    wait_until(lambda: rows)
+    assert [row["results"]["MAP_OVERALL_ACCURACY"] for row in rows] == pytest.approx([0.7, 1])
     assert Path("1.html").exists()
 
 

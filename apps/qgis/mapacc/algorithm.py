@@ -103,6 +103,9 @@ class Algorithm(core.QgsProcessingAlgorithm):
             return {}
         if "TABLE" in job.outputs:
             job.outputs["TABLE"] = write_table(job, self.table(result))
+        if feedback and feedback.metaObject().className().endswith("BatchFeedback"):
+            # The batch dialog of QGIS 3.22 and 3.44 fails as it lists an HTML result. The file is written.
+            job.outputs.pop("REPORT", None)
         return {**job.outputs, **{number.name: figure(result, *number.keys) for number in self.numbers}}
 
     def _run(self, job: Job, feedback: QgsProcessingFeedback) -> Optional[Json]:

@@ -41,7 +41,8 @@ def run(arguments: list[str], feedback: QgsProcessingFeedback) -> None:
     if process.exitCode() != 0:
         messages = re.sub(r"^mapacc: error: |^See 'mapacc .*--help'\.$", "", messages, flags=re.M).strip()
         raise QgsProcessingException(messages or f"{program} ended with status {process.exitCode()}.")
-    feedback.pushConsoleInfo(_text(process.readAllStandardOutput()))
+    # The log is HTML, where runs of plain spaces would close up the columns.
+    feedback.pushConsoleInfo(_text(process.readAllStandardOutput()).replace("  ", "\u00a0\u00a0"))
     for message in filter(None, re.split(r"^mapacc: ", messages, flags=re.M)):
         log = feedback.pushInfo if message.startswith("note: ") else feedback.pushWarning
         log(message.removeprefix("warning: ").strip())

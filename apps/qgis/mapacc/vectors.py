@@ -102,8 +102,10 @@ def _copy(
 ) -> None:
     feedback.pushInfo(f"Copying {source.sourceName()} as QGIS has it.")
     # The copy keeps the layer's feature ids, which messages and the error layer refer to.
-    fields = QgsFields(source.fields())
+    # They go first: newer QGIS moves that column there, but not its values.
+    fields = QgsFields()
     fields.append(QgsField(ID_FIELD, WHOLE))
+    fields.extend(source.fields())
     options = QgsVectorFileWriter.SaveVectorOptions()
     options.fileEncoding = "UTF-8"
     options.driverName = "GPKG" if path.endswith(".gpkg") else "CSV"
@@ -119,7 +121,7 @@ def _copy(
             if feedback.isCanceled() or writer.hasError():
                 break
             row = QgsFeature(feature)
-            row.setAttributes([*feature.attributes(), feature.id()])
+            row.setAttributes([feature.id(), *feature.attributes()])
             if not writer.addFeature(row):
                 raise QgsProcessingException(
                     f"{source.sourceName()}, feature {feature.id()}: {writer.lastError()}"
