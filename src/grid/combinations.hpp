@@ -34,9 +34,13 @@ class Combinations {
   /// Writes to `ids` the combination at each of the `positions` in the planes.
   void identify(std::span<const Plane> planes, std::span<const std::uint16_t> positions, std::uint32_t* ids);
 
- private:
+  /// For planes that start with two of bytes: ids by 256 times the first plus the second, kUnknown until
+  /// identify() has met them.
+  [[nodiscard]] std::span<const std::uint32_t> byte_pairs() const { return byte_pairs_; }
+
   static constexpr std::uint32_t kUnknown = 0xffffffff;
 
+ private:
   /// A value of one plane, after a combination (`parent`) of the planes before it.
   struct Node {
     std::uint64_t value = 0;

@@ -10,6 +10,18 @@ namespace {
 
 constexpr Window kGathered{0, 0, kStretch, 1};
 
+template <class TotalOf>
+void add_each_run(const std::uint16_t* starts, std::size_t runs, std::uint64_t weight, TotalOf total_of) {
+  if (weight == 0) {
+    for (std::size_t run = 0; run < runs; ++run) total_of(run).pixels += starts[run + 1] - starts[run];
+    return;
+  }
+  for (std::size_t run = 0; run < runs; ++run) {
+    const std::uint64_t pixels = starts[run + 1] - starts[run];
+    total_of(run) += {pixels, pixels * weight};
+  }
+}
+
 void copy_spans(Plane plane, Window window, std::span<const Span> spans, std::byte* to) {
   for (const Span& span : spans) {
     const std::byte* from = plane.at(span.begin - window.left, span.row - window.top);
@@ -32,11 +44,16 @@ Counter::Counter(std::span<const std::size_t> pixel_bytes, Combinations::Listene
   for (const std::size_t bytes : pixel_bytes) gathered_.emplace_back(bytes).cover(kGathered);
 }
 
-std::size_t Counter::find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row,
-                               std::size_t pixels) {
+std::size_t Counter::find_starts(std::span<const Plane> planes, std::size_t column, std::size_t row,
+                                 std::size_t pixels) {
   for (std::size_t i = 0; i < planes.size(); ++i)
     stretch_[i] = {planes[i].at(column, row), planes[i].pixel_bytes};
-  const std::size_t runs = find_run_starts(stretch_, pixels, starts_.data());
+  return find_run_starts(stretch_, pixels, starts_.data());
+}
+
+std::size_t Counter::find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row,
+                               std::size_t pixels) {
+  const std::size_t runs = find_starts(planes, column, row, pixels);
   combinations_.identify(stretch_, {starts_.data(), runs}, ids_.data());
   return runs;
 }
@@ -81,9 +98,7 @@ void Counter::count_all(std::span<const Plane> planes, const Window& window, con
     for (std::size_t column = 0; column < length; column += kStretch) {
       const std::size_t pixels = std::min(kStretch, length - column);
       if (count_known_bytes(planes, {planes[0].at(column, row), pixels}, weight, totals)) continue;
-      const std::size_t runs = find_runs(planes, column, row, pixels);
-      totals.resize(combinations_.size());
-      add_runs(runs, weight, totals.data());
+      add_runs(find_starts(planes, column, row, pixels), weight, totals);
     }
   }
 }
@@ -105,18 +120,28 @@ bool Counter::count_known_bytes(std::span<const Plane> planes, std::span<const s
   return true;
 }
 
-void Counter::add_runs(std::size_t runs, std::uint64_t weight, Amount* totals) const {
-  const auto add = [&](std::size_t run) {
-    const std::uint64_t pixels = starts_[run + 1] - starts_[run];
-    totals[ids_[run]].pixels += pixels;
-    if (weight != 0) totals[ids_[run]].weight += pixels * weight;
-  };
-  // From four places in turn: every other run of a patch has one class, and each sum would wait for the last.
-  const std::size_t quarter = runs / 4;
-  for (std::size_t run = 0; run < quarter; ++run) {
-    for (std::size_t part = 0; part < 4; ++part) add(part * quarter + run);
+void Counter::add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals) {
+  const std::uint16_t* const starts = starts_.data();
+  totals.resize(combinations_.size());
+  if (stretch_.size() != 2 || combinations_.byte_pairs().empty()) {
+    combinations_.identify(stretch_, {starts, runs}, ids_.data());
+    totals.resize(combinations_.size());
+    return add_each_run(starts, runs, weight, [&](std::size_t run) -> Amount& { return totals[ids_[run]]; });
   }
-  for (std::size_t run = 4 * quarter; run < runs; ++run) add(run);
+  // A map and a reference of bytes, the commonest large job, are looked up and added in one go.
+  const auto* const first = reinterpret_cast<const std::uint8_t*>(stretch_[0].data);
+  const auto* const second = reinterpret_cast<const std::uint8_t*>(stretch_[1].data);
+  const std::uint32_t* const known = combinations_.byte_pairs().data();
+  Amount* amounts = totals.data();
+  add_each_run(starts, runs, weight, [&](std::size_t run) -> Amount& {
+    const std::size_t pair = first[starts[run]] * std::size_t{256} + second[starts[run]];
+    if (known[pair] == Combinations::kUnknown) [[unlikely]] {
+      combinations_.identify(stretch_, {starts + run, 1}, ids_.data());
+      totals.resize(combinations_.size());
+      amounts = totals.data();
+    }
+    return amounts[known[pair]];
+  });
 }
 
 void Counter::count_spans(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
@@ -169,12 +194,19 @@ void Counter::count_gathered(std::vector<Tally>& tallies) {
   std::size_t done = 0;
   for (const Segment& segment : segments_) {
     if (segment.by != claimant_) switch_claimant(segment.by, tallies);
-    while (done < segment.end) {
-      const std::size_t end = std::min<std::size_t>(starts_[run + 1], segment.end);
-      add_to_claimant(ids_[run], {end - done, 0});
-      run += static_cast<std::size_t>(end == starts_[run + 1]);
-      done = end;
-    }
+    // In locals, which the stores to the amounts cannot be taken to change.
+    Amount* const claimed = claimed_.data();
+    std::uint32_t* met = met_.data() + met_count_;
+    const auto add = [&](std::size_t end) {
+      const std::uint32_t id = ids_[run];
+      *met = id;
+      met += static_cast<std::size_t>(claimed[id].pixels == 0);
+      claimed[id].pixels += end - std::exchange(done, end);
+    };
+    for (const std::size_t end = segment.end; done < end && starts_[run + 1] <= end; ++run)
+      add(starts_[run + 1]);
+    if (done < segment.end) add(segment.end);
+    met_count_ = met - met_.data();
   }
   segments_.clear();
 }
@@ -187,7 +219,12 @@ void Counter::add_to_claimant(std::uint32_t id, const Amount& amount) {
 
 void Counter::switch_claimant(Claimant by, std::vector<Tally>& tallies) {
   for (const std::uint32_t id : std::span(met_.data(), met_count_)) {
-    tallies.push_back({claimant_, id, std::exchange(claimed_[id], {})});
+    // Field by field: one wide load of what was just stored in parts would stall.
+    Tally& tally = tallies.emplace_back();
+    tally.by = claimant_;
+    tally.combination = id;
+    tally.amount.pixels = std::exchange(claimed_[id].pixels, 0);
+    tally.amount.weight = std::exchange(claimed_[id].weight, 0);
   }
   met_count_ = 0;
   claimant_ = by;

@@ -53,6 +53,8 @@ class Counter {
     std::size_t end;
   };
 
+  std::size_t find_starts(std::span<const Plane> planes, std::size_t column, std::size_t row,
+                          std::size_t pixels);
   std::size_t find_runs(std::span<const Plane> planes, std::size_t column, std::size_t row,
                         std::size_t pixels);
   template <class Add>
@@ -60,7 +62,7 @@ class Counter {
                   const PixelWeights& weights, std::vector<Amount>& amounts, Add add);
   bool count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
                          std::uint64_t weight, std::vector<Amount>& totals);
-  void add_runs(std::size_t runs, std::uint64_t weight, Amount* totals) const;
+  void add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals);
   void gather_and_count(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
                         std::vector<Tally>& tallies);
   void count_gathered(std::vector<Tally>& tallies);

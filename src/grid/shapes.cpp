@@ -23,9 +23,10 @@ Shapes Shapes::clone() const {
 }
 
 std::span<Point> Shapes::add_ring(std::size_t vertices, bool outer) {
-  constexpr std::size_t kChunk = 4096;
+  // Chunks soon grow large, as only those does an allocator hand back to the system when they are freed.
+  const std::size_t chunk_size = chunks_.size() < 8 ? 4096 : std::size_t{1} << 20;
   if (chunks_.empty() || chunks_.back().size() + vertices > chunks_.back().capacity()) {
-    chunks_.emplace_back().reserve(std::max(vertices, kChunk));
+    chunks_.emplace_back().reserve(std::max(vertices, chunk_size));
   }
   std::vector<Point>& chunk = chunks_.back();
   chunk.resize(chunk.size() + vertices);

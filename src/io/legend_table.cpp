@@ -60,9 +60,9 @@ bool is_comment_row(const Table& table, std::size_t row) {
 /// Between spaces, a name goes on for as long as there are words.
 std::string name_at(const Table& table, std::size_t row, std::size_t column) {
   std::string name(table.cell(row, column));
-  while (table.separator() == ' ' && ++column < table.extent(row) &&
-         !is_colour_cell(table.cell(row, column))) {
-    name += fmt::format(" {}", table.cell(row, column));
+  for (std::size_t next = column + 1; table.separator() == ' ' && next < table.extent(row); ++next) {
+    if (is_colour_cell(table.cell(row, next))) break;
+    name += fmt::format(" {}", table.cell(row, next));
   }
   return name;
 }

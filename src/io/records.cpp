@@ -81,8 +81,8 @@ std::string RecordsBase::list_fields() {
         }
       }
     }
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): the examples so far will do for the error at hand.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The examples so far will do for the error at hand.
   }
   for (std::size_t field = 0; field < examples.size(); ++field) {
     if (!examples[field].empty()) names[field] += fmt::format(" ({})", fmt::join(examples[field], ", "));
