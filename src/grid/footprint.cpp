@@ -136,7 +136,7 @@ void Footprint::keep_spans(std::size_t most_bytes, int workers) {
     if (bytes > most_bytes) return;
     kept[region] = cursors[worker].spans(region);
     for (const std::vector<Span>& spans : kept[region].tiles)
-      bytes += sizeof(spans) + spans.size() * sizeof(Span);
+      bytes += sizeof(std::vector<Span>) + spans.size() * sizeof(Span);
   });
   if (bytes > most_bytes) return;
   kept_ = std::move(kept);

@@ -25,7 +25,8 @@ std::string gdal_message() {
 
 GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind) {
   CPLErrorReset();
-  return GDALDatasetUniquePtr(GDALDataset::Open(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR));
+  return GDALDatasetUniquePtr(
+      GDALDataset::Open(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR));
 }
 
 void throw_cannot_open(const std::string& path, const std::string& what) {
@@ -34,8 +35,8 @@ void throw_cannot_open(const std::string& path, const std::string& what) {
   if (VSIStatL(path.c_str(), &status) != 0 && !path.starts_with("/vsi")) {
     throw Error(fmt::format("{}: no such file. Check the path.", path));
   }
-  throw Error(fmt::format("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.", path,
-                          what, reason));
+  throw Error(fmt::format("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.",
+                          path, what, reason));
 }
 
 NamedValues gdal_versions() {

@@ -25,7 +25,8 @@ std::string gdal_message();
 /// Opens read-only, with GDAL_OF_RASTER or GDAL_OF_VECTOR, or gives null.
 GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind);
 
-/// Throws an Error that says why a file did not open as `what` ("a raster"): missing, unreadable or of another kind.
+/// Throws an Error that says why a file did not open as `what` ("a raster"): missing, unreadable or of
+/// another kind.
 [[noreturn]] void throw_cannot_open(const std::string& path, const std::string& what);
 
 /// The versions of GDAL and PROJ in use.

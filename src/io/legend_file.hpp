@@ -11,8 +11,8 @@ namespace mapacc {
 /// Reads a legend from a table, a QGIS style (.qml) or a colour map (.clr).
 Legend read_legend_file(const std::string& path, const std::string& encoding);
 
-/// The names and colours that come with a raster: category names, attribute table, palette, and a .qml beside it.
-/// A name that only repeats its code is no name.
+/// The names and colours that come with a raster: category names, attribute table, palette, and a .qml beside
+/// it. A name that only repeats its code is no name.
 Legend read_raster_legend(GDALRasterBand& band, const std::string& path);
 
 }  // namespace mapacc

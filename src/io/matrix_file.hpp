@@ -8,7 +8,8 @@
 
 namespace mapacc {
 
-/// A counted matrix without its totals, turned so that the map is in rows. The two lists of classes may differ.
+/// A counted matrix without its totals, turned so that the map is in rows. The two lists of classes may
+/// differ.
 struct MatrixFile {
   std::vector<std::string> map_labels, reference_labels;
   std::vector<double> counts;  ///< Row by row; finite and not negative.

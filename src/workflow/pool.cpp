@@ -106,7 +106,7 @@ bool Pool::fits(const Comparison& tile) const {
                              std::ranges::equal(a.subjects, b.subjects, same_labels));
 }
 
-void Pool::add(Comparison tile) {
+void Pool::add(const Comparison& tile) {
   const Evidence& part = tile.evidence;
   Evidence& whole = whole_.evidence;
   if (tiles_ == 0) {

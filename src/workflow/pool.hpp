@@ -20,7 +20,7 @@ class Pool {
  public:
   /// Whether a tile has the very features, labels and strata of those before it.
   [[nodiscard]] bool fits(const Comparison& tile) const;
-  void add(Comparison tile);
+  void add(const Comparison& tile);
 
   /// Of the tiles it needs only the path, the legend and the nodata value.
   [[nodiscard]] Assessment conclude(std::span<const Raster> tiles, const Options& options,

@@ -66,7 +66,8 @@ Comparison read_under_features(Reference& reference, const Raster& map, bool by_
   for (Readings& part : parts) part.columns.resize(map.bands.size());
   std::atomic<std::size_t> held = 0;
   const PixelVisitor visitor{.visit = [&](int worker, const Pixels& pixels) {
-    if ((held += (by_pixel ? pixels.size : 1) * pixels.map.size()) > kMostReadings) {
+    const std::size_t so_far = held += (by_pixel ? pixels.size : 1) * pixels.map.size();
+    if (so_far > kMostReadings) {
       throw Error(
           fmt::format("{}: more than {} of its values lie under the reference, which is the limit for a "
                       "sample. Rasterise the reference, or give --design census if it is one.",

@@ -117,7 +117,7 @@ Assessment assess_tiles(std::span<const std::string> paths, const std::string& r
   Pool pool;
   for_each_map(tiles.size(), execution, [&](std::size_t i, const Execution& own) {
     return [&pool, counted = read->compare_among(tiles[i], &neighbours[i], own)]() mutable {
-      pool.add(std::move(counted));
+      pool.add(counted);
     };
   });
   return std::move(pool).conclude(tiles, options, "batch");
@@ -157,7 +157,7 @@ Assessment merge_partials(std::span<const std::string> paths, const std::vector<
                         paths[i], paths[0]));
       }
       tiles.push_back(std::move(partial.tile));
-      pool.add(std::move(partial.comparison));
+      pool.add(partial.comparison);
     };
   });
   first.options.require = require;

@@ -62,11 +62,11 @@ std::vector<StratumSummary> Weighing::weigh(Warnings& warnings) {
   if (!sample.source_areas.empty()) solved_ = solve_priors(sample, warnings);
   std::vector<StratumSummary> summaries = weigh_strata(sample, solved_);
   std::vector<std::string> lonely;
-  for (std::size_t h = 0; h < summaries.size(); ++h) {
+  for (StratumSummary& summary : summaries) {
     if (design_ == Design::kCensus)
-      summaries[h] = {summaries[h].name, 1, static_cast<double>(observations_.account.used)};
-    weights_.push_back(summaries[h].weight);
-    if (summaries[h].units <= 1 && summaries[h].weight > 0) lonely.push_back(summaries[h].name);
+      summary = {summary.name, 1, static_cast<double>(observations_.account.used)};
+    weights_.push_back(summary.weight);
+    if (summary.units <= 1 && summary.weight > 0) lonely.push_back(summary.name);
   }
   if (!lonely.empty() && summaries.size() > 1 && evidence_.known_units) {
     warnings.push_back(

@@ -124,19 +124,19 @@ void write_sample(const DrawnSample& sample, OutputFile& file) {
   const auto fill = [&](std::size_t i, OGRFeature& feature) {
     const SampleUnit& unit = drawn.units[i];
     const int id = static_cast<int>(i) + 1;
-    feature.SetField(kUnitColumn.data(), id);
+    feature.SetField(std::string(kUnitColumn).c_str(), id);
     if (format.extension == "csv") {
       feature.SetField("lon", points[i].x);
       feature.SetField("lat", points[i].y);
     }
-    feature.SetFieldNull(feature.GetFieldIndex(kReferenceColumn.data()));
+    feature.SetFieldNull(feature.GetFieldIndex(std::string(kReferenceColumn).c_str()));
     if (format.extension == "kml") {
       feature.SetField("Name", id);
       // KML leaves out a null field, and with it the place to type in.
-      feature.SetField(kReferenceColumn.data(), "");
+      feature.SetField(std::string(kReferenceColumn).c_str(), "");
     }
     const DesignTexts texts = to_texts({drawn.design, drawn.strata[unit.stratum], unit.weight});
-    const int first = feature.GetFieldIndex(kDesignColumns[0].data());
+    const int first = feature.GetFieldIndex(std::string(kDesignColumns[0]).c_str());
     for (std::size_t k = 0; k < texts.size(); ++k)
       feature.SetField(first + static_cast<int>(k), texts[k].c_str());
     feature.SetGeometryDirectly(new OGRPoint(points[i].x, points[i].y));

@@ -49,7 +49,8 @@ struct MapAccuracy : Accuracy {
   std::vector<Figure> area;
   /// Area by class as the map shows it; empty where unknown.
   std::vector<double> mapped_area;
-  /// "ha", "km2", "m2", "acre", "pixel", or "given" for the unit of the user's strata sizes. Empty without areas.
+  /// "ha", "km2", "m2", "acre", "pixel", or "given" for the unit of the user's strata sizes. Empty without
+  /// areas.
   std::string area_unit;
 };
 

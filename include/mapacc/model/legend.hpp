@@ -25,7 +25,9 @@ struct ClassInfo {
   std::string colour;  ///< "#rrggbb", or empty.
 
   /// "3 Forest", or the label alone.
-  [[nodiscard]] std::string title() const { return name.empty() || name == label ? label : label + " " + name; }
+  [[nodiscard]] std::string title() const {
+    return name.empty() || name == label ? label : label + " " + name;
+  }
 };
 
 }  // namespace mapacc

@@ -13,7 +13,9 @@ class ErrorMatrix {
 
   [[nodiscard]] std::size_t classes() const { return classes_; }
   double& operator()(std::size_t map, std::size_t reference) { return cells_[map * classes_ + reference]; }
-  double operator()(std::size_t map, std::size_t reference) const { return cells_[map * classes_ + reference]; }
+  double operator()(std::size_t map, std::size_t reference) const {
+    return cells_[map * classes_ + reference];
+  }
 
   [[nodiscard]] std::vector<double> map_totals() const;
   [[nodiscard]] std::vector<double> reference_totals() const;

@@ -8,6 +8,7 @@
 namespace mapacc {
 
 /// Counts the pixels and the ground area of each class of a map.
-MappedAreas mapped_areas(const std::string& map, const Options& options = {}, const Execution& execution = {});
+MappedAreas mapped_areas(const std::string& map, const Options& options = {},
+                         const Execution& execution = {});
 
 }  // namespace mapacc

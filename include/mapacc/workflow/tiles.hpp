@@ -10,7 +10,7 @@
 namespace mapacc {
 
 /// Assesses tiles, each in any CRS, as one map. Where they overlap, the first with a class there counts.
-Assessment assess_tiles(std::span<const std::string> tiles, const std::string& reference,
+Assessment assess_tiles(std::span<const std::string> paths, const std::string& reference,
                         const Options& options = {}, const Execution& execution = {});
 
 /// What was counted on one tile, as the text of the file that docs/tiles.md describes.
