@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <ogr_api.h>
 
 #include "io/layer_file.hpp"
 #include "io/records.hpp"
@@ -167,8 +168,9 @@ std::string write_error_features(const Hindsight& hindsight, const Raster& map, 
     set_verdict(feature, hindsight.verdict(i));
     if (const OGRGeometry* geometry = walker.geometry(); geometry != nullptr && geometry->IsEmpty() == 0) {
       const bool fits = content.geometry == wkbUnknown || content.geometry == geometry->getGeometryType();
-      feature.SetGeometryDirectly(fits ? geometry->clone()
-                                       : OGRGeometryFactory::forceTo(geometry->clone(), content.geometry));
+      OGRGeometryH copy = OGRGeometry::ToHandle(geometry->clone());
+      if (!fits) copy = OGR_G_ForceTo(copy, content.geometry, nullptr);
+      feature.SetGeometryDirectly(OGRGeometry::FromHandle(copy));
     }
     const double done = static_cast<double>(i) / static_cast<double>(content.features);
     if (i % 16384 == 0 && execution.progress && !execution.progress(done)) throw Cancelled();

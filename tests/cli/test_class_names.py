@@ -33,7 +33,7 @@ def add_legend(source):
         for row, (code, name) in enumerate(NAMES.items()):
             table.SetValueAsInt(row, 0, code)
             table.SetValueAsString(row, 1, name)
-        dataset = gdal.Open("map.tif")
+        dataset = gdal.Open("map.tif", gdal.GA_Update)
         band = dataset.GetRasterBand(1)
         band.SetCategoryNames(["", *NAMES.values()]) if source == "categories" else band.SetDefaultRAT(table)
     elif source == "map.tif.vat.dbf":

@@ -39,7 +39,8 @@ def degrees(column, row):
     ],
 )
 def test_formats_and_crss(name, crs):
-    gdal.VectorTranslate(name, str(layer(SHAPES)), dstSRS=crs)
+    driver = "KML" if name == "a.kml" else None  # GDAL 3.13 fails to translate to LIBKML.
+    gdal.VectorTranslate(name, str(layer(SHAPES)), dstSRS=crs, format=driver)
     if (name, crs) == ("a.shp", UTM):
         name = zipped("a.zip", "a.*")
     assert cells(assessed("assess", raster("map.tif", PIXELS), name)) == EXPECTED
