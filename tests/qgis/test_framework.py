@@ -116,11 +116,14 @@ def test_an_untouched_dialog_sets_no_option(window, program, name):
     }
 
 
-def test_the_batch_panel(window):
+def test_the_batch_panel(window, monkeypatch):
     from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
 
     maps = [raster_layer(), raster_layer([[1, 1, 2, 1]] * 2, "better.tif")]
     reference = vector_layer()
+    # QGIS 3.22 can leave the task behind its progress bar waiting, and then never exits.
+    module = sys.modules[BatchAlgorithmDialog.__module__]
+    monkeypatch.setattr(module, "QgsScopedProxyProgressTask", Mock(), raising=False)
     dialog = BatchAlgorithmDialog(algorithm("assess"))
     panel = dialog.mainWidget()
     panel.addRow(len(maps) - panel.batchRowCount())
@@ -189,9 +192,9 @@ def test_a_saved_model_feeds_a_layer_in_and_branches_on_a_number(kept, passes):
         )
     else:
         log = Log()
-        with pytest.raises(QgsProcessingException):
+        with pytest.raises(QgsProcessingException) as refusal:
             processing.run(saved, {}, feedback=log)
-        assert "too poor" in log.textLog()
+        assert "too poor" in log.textLog() + str(refusal.value)  # Which has it depends on the version.
 
 
 @pytest.mark.parametrize("trap", ["", "trap '' TERM"])
