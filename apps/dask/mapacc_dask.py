@@ -111,7 +111,7 @@ def assess_on_cluster(arguments: argparse.Namespace, folder: Path) -> int:
                 ) from error
             if status != 0:
                 sys.stderr.write(messages)
-                return status
+                return int(status)
             paths[index].write_bytes(partial)
             future.release()
     return subprocess.run([*merge_command(arguments), *paths], check=False).returncode

@@ -72,8 +72,7 @@ void OverlapResolver::take_contested(std::vector<Span>& spans) {
   if (pixels > kMaxDepth * std::max<std::size_t>(window_.pixels(), 1 << 18)) {
     throw Error(
         fmt::format("polygons lie more than {} deep around row {}, column {} of the map. Remove the "
-                    "duplicates, or dissolve "
-                    "the polygons by class.",
+                    "duplicates, or dissolve the polygons by class.",
                     kMaxDepth, window_.top, window_.left));
   }
 }

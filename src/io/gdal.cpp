@@ -23,10 +23,14 @@ std::string gdal_message() {
   return message.empty() ? "no reason given" : message;
 }
 
-GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind) {
+GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind, const std::string& encoding) {
+  // With @, drivers that have no such option do not object.
+  CPLStringList options;
+  options.SetNameValue("@WRITE_GFS", "NO");  // GML would leave a file beside the input.
+  if (!encoding.empty()) options.SetNameValue("@ENCODING", encoding.c_str());
   CPLErrorReset();
-  return GDALDatasetUniquePtr(
-      GDALDataset::Open(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR));
+  return GDALDatasetUniquePtr(GDALDataset::Open(path.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR,
+                                                nullptr, options.List()));
 }
 
 void throw_cannot_open(const std::string& path, const std::string& what) {

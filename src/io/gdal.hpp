@@ -23,7 +23,7 @@ class GdalScope {
 std::string gdal_message();
 
 /// Opens read-only, with GDAL_OF_RASTER or GDAL_OF_VECTOR, or gives null.
-GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind);
+GDALDatasetUniquePtr try_open(const std::string& path, unsigned kind, const std::string& encoding = {});
 
 /// Throws an Error that says why a file did not open as `what` ("a raster"): missing, unreadable or of
 /// another kind.

@@ -166,9 +166,9 @@ Axis find_row_axis(const Table& table, const MatrixLayout& layout, std::optional
   }
   if (hinted && first.rows == Axis::kReference) {
     warnings.push_back(
-        {"rows_are_reference", fmt::format("The rows of {} were read as the reference, going by {}; "
-                                           "--rows map says otherwise.",
-                                           table.path(), first.source)});
+        {"rows_are_reference",
+         fmt::format("The rows of {} were read as the reference, going by {}; --rows map says otherwise.",
+                     table.path(), first.source)});
   }
   return first.rows;
 }

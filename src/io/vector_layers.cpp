@@ -70,16 +70,6 @@ std::string source_of(const std::string& path, std::string& layer) {
   throw_cannot_open(path, "a vector layer or a table");
 }
 
-GDALDatasetUniquePtr open_vector(const std::string& source, const std::string& encoding) {
-  if (encoding.empty()) return try_open(source, GDAL_OF_VECTOR);
-  CPLStringList options;
-  options.SetNameValue("@ENCODING",
-                       encoding.c_str());  // With @, drivers that have no such option do not object.
-  CPLErrorReset();
-  return GDALDatasetUniquePtr(
-      GDALDataset::Open(source.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr, options.List()));
-}
-
 /// GDAL stops in silence at the end of the shorter of a shapefile's two lists, of shapes and of rows.
 void check_shapefile_parts(GDALDataset& dataset, const std::string& path) {
   if (dataset.GetLayerCount() != 1) return;
@@ -117,7 +107,7 @@ void drop_side_tables(std::vector<OGRLayer*>& layers) {
 
 VectorLayers open_layers(const std::string& path, const Options& options) {
   std::string name = options.layer;
-  VectorLayers result{.dataset = open_vector(source_of(path, name), options.encoding)};
+  VectorLayers result{.dataset = try_open(source_of(path, name), GDAL_OF_VECTOR, options.encoding)};
   if (!result.dataset) throw_not_vector(path);
   const std::string_view driver = result.dataset->GetDriverName();
   if (driver == "ESRI Shapefile") check_shapefile_parts(*result.dataset, path);

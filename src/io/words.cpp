@@ -46,8 +46,7 @@ bool has_only_words(std::string_view text, std::string_view list) {
 bool is_total_label(std::string_view label) {
   constexpr std::string_view kTotals =
       "total totals sum sums all rowsum rowsums colsum colsums rowtotal coltotal totale totales totaal "
-      "totaux "
-      "summe gesamt suma soma somme summa σ ∑ итого всего 合计 总计 合計";
+      "totaux summe gesamt suma soma somme summa σ ∑ итого всего 合计 总计 合計";
   constexpr std::string_view kQualifiers =
       "row rows column columns col grand map mapped classified predicted reference ref truth class of n "
       "points pixels samples count area ha general";

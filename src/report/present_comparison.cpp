@@ -71,8 +71,7 @@ std::string undecided_sentence(const MapComparison& result, const MapPair& pair)
   };
   return fmt::format(
       "The data do not tell whether {} or {} is better ({}). That does not make them equal: the difference "
-      "may "
-      "be {} to {} {}.",
+      "may be {} to {} {}.",
       compared_name(result, pair.first), compared_name(result, pair.second), p_phrase(result, pair),
       shown(difference.low), shown(difference.high), result.paired ? "percentage points" : "in kappa");
 }

@@ -25,8 +25,7 @@ constexpr auto kCitations = std::to_array<Citation>({
     {"Olofsson et al. 2014",
      "Olofsson, P., Foody, G. M., Herold, M., Stehman, S. V., Woodcock, C. E. and Wulder, M. A. (2014). Good "
      "practices for estimating area and assessing accuracy of land change. Remote Sensing of Environment "
-     "148, "
-     "42-57."},
+     "148, 42-57."},
     {"Pontius and Millones 2011",
      "Pontius, R. G. and Millones, M. (2011). Death to Kappa: birth of quantity disagreement and allocation "
      "disagreement for accuracy assessment. International Journal of Remote Sensing 32, 4407-4429."},
@@ -162,8 +161,7 @@ void Methods::add_design(std::optional<Design> design, bool priors_estimated, bo
   } else if (design == Design::kPriors) {
     add(
         fmt::format("As the reference was chosen class by class, each class was reweighted by Bayes' rule to "
-                    "its true share "
-                    "of the ground ({}), {}.",
+                    "its true share of the ground ({}), {}.",
                     cite(Paper::kRichards),
                     priors_estimated ? "which was solved for from the mapped areas" : "which was given"));
   } else if (design == Design::kStratified) {

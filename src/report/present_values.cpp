@@ -125,10 +125,8 @@ doc::Section thresholds_section(const ScoreAssessment& result, const ReportOptio
   }
   const std::string note = fmt::format(
       "The class is called from that score up. Optimal: the best sum of sensitivity and specificity "
-      "(Youden). Strict: a "
-      "specificity of at least {:g}%, if any score gives it. Lenient: a sensitivity of at least {:g}%. TP, "
-      "FP, FN and TN are "
-      "the true and false positives and negatives.",
+      "(Youden). Strict: a specificity of at least {:g}%, if any score gives it. Lenient: a sensitivity of "
+      "at least {:g}%. TP, FP, FN and TN are the true and false positives and negatives.",
       100 * result.score_options.specificity, 100 * result.score_options.sensitivity);
   return {whose_title("Thresholds", result.map.has_value()), {std::move(table), doc::Paragraph{note}}};
 }

@@ -133,9 +133,10 @@ void warn_of_one_unit_strata(std::span<const StratumSummary> strata, Warnings& w
   }
   if (names.empty()) return;
   warnings.push_back(
-      {"one_unit_stratum", fmt::format("One point or polygon shows no variance, so standard errors "
-                                       "assume the largest possible in {} {}.",
-                                       names.size() == 1 ? "stratum" : "strata", list_some(names))});
+      {"one_unit_stratum",
+       fmt::format(
+           "One point or polygon shows no variance, so standard errors assume the largest possible in {} {}.",
+           names.size() == 1 ? "stratum" : "strata", list_some(names))});
 }
 
 }  // namespace

@@ -50,11 +50,11 @@ void require_solvable(const Sample& sample, const Eigen::MatrixXd& p, const Eige
         list_some(unmet)));
   }
   if (const Eigen::Index map_classes = (met.array() > 0).count(); map_classes < p.cols()) {
-    throw Error(fmt::format(
-        "cannot estimate the priors of {} reference classes from the areas of {} map classes. Give the "
-        "priors "
-        "with --priors or, if the reference was drawn within merged classes, merge them with --recode-strata",
-        p.cols(), map_classes));
+    throw Error(
+        fmt::format("cannot estimate the priors of {} reference classes from the areas of {} map classes. "
+                    "Give the priors with --priors or, if the reference was drawn within merged classes, "
+                    "merge them with --recode-strata",
+                    p.cols(), map_classes));
   }
 }
 

@@ -121,8 +121,7 @@ void check_matrix_comparison(std::span<const std::string> files, const Options& 
   if (design == Design::kStratified || design == Design::kCensus) {
     throw UsageError(
         "matrices are compared as independent random samples, or under the same --priors. For another "
-        "design, "
-        "give the maps and --reference.");
+        "design, give the maps and --reference.");
   }
 }
 

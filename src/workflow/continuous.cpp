@@ -106,8 +106,7 @@ void require_design_without_classes(const Comparison& comparison, const Options&
     return;
   throw UsageError(
       "--design stratified: a continuous map has no classes to be the strata. Give them with --strata, or "
-      "with "
-      "--stratum-field and --strata-sizes.");
+      "with --stratum-field and --strata-sizes.");
 }
 
 void describe_sample(const ErrorTotals& totals, const Evidence& evidence, const Options& options,
@@ -202,10 +201,10 @@ void assess_pixels(const Raster& map, const std::string& path, const Options& op
     if (plan.base != &map) {
       result.warnings.push_back(
           {"finer_reference",
-           fmt::format("{} is finer than the map, so the errors include its variation within each of the "
-                       "map's pixels. To "
-                       "leave that out, average it onto the map's grid first: gdalwarp -r average.",
-                       path)});
+           fmt::format(
+               "{} is finer than the map, so the errors include its variation within each of the map's "
+               "pixels. To leave that out, average it onto the map's grid first: gdalwarp -r average.",
+               path)});
     }
     return survey_values(plan, weights, weigh_tallies, step, visitor);
   });

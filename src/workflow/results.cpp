@@ -13,8 +13,7 @@ AreaScale area_scale(const Options& options, bool in_pixels) {
   if (in_pixels && options.area_unit) {
     throw Error(
         "--area-unit: the map has no CRS, so its pixels have no known size. Assign it one, or drop the "
-        "option "
-        "to get areas in pixels.");
+        "option to get areas in pixels.");
   }
   if (in_pixels) return {"pixel", 1};
   const AreaUnit unit = options.area_unit.value_or(AreaUnit::kHectare);

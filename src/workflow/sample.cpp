@@ -153,9 +153,10 @@ class Sampler {
     if (left_out > 0) {
       cover_ = DrawnDesign::Cover::kStrata;
       plan.warnings.push_back(
-          {"outside_strata", fmt::format("{:.3g}% of the map lies in no stratum of {}. The sample "
-                                         "will say nothing of that ground.",
-                                         100 * left_out / all, options_.strata)});
+          {"outside_strata",
+           fmt::format(
+               "{:.3g}% of the map lies in no stratum of {}. The sample will say nothing of that ground.",
+               100 * left_out / all, options_.strata)});
     }
     for (const auto& [key, stratum] : present) {
       stratum_positions_[stratum] = plan.strata.size();

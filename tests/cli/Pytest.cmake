@@ -27,7 +27,8 @@ foreach(file IN LISTS files)
   mapacc_pytest(${name} "not slow" ${file})
 endforeach()
 mapacc_pytest(cli_slow slow ${CMAKE_CURRENT_LIST_DIR})
-set_tests_properties(cli_slow PROPERTIES LABELS slow)
+# The longest test starts first.
+set_tests_properties(cli_slow PROPERTIES LABELS slow COST 1000)
 
 mapacc_pytest(qgis slow ${PROJECT_SOURCE_DIR}/tests/qgis)
 set_tests_properties(qgis PROPERTIES LABELS slow)

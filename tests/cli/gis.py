@@ -8,8 +8,13 @@ ogr.UseExceptions()
 
 UTM = "EPSG:32633"
 GRID = (500000.0, 10.0, 0.0, 5000000.0, 0.0, -10.0)
-DRIVERS = {".gpkg": "GPKG", ".shp": "ESRI Shapefile", ".geojson": "GeoJSON", ".fgb": "FlatGeobuf",
-           ".kml": "KML"}
+DRIVERS = {
+    ".gpkg": "GPKG",
+    ".shp": "ESRI Shapefile",
+    ".geojson": "GeoJSON",
+    ".fgb": "FlatGeobuf",
+    ".kml": "KML",
+}
 
 
 def srs(definition):

@@ -142,7 +142,7 @@ def test_polygons_are_counted_on_the_finest_grid_and_err_together(maps, tmp_path
     arguments = ("compare", "coarse.tif", "good.tif", "--reference", "fields.gpkg")
     found = result(*arguments)
     lead = 1.0 * (np.kron(coarse, np.ones((2, 2))) == truth) - (good == truth)
-    means = np.array([lead[r:r + 4, c:c + 3].mean() for r, c in corners])
+    means = np.array([lead[r : r + 4, c : c + 3].mean() for r, c in corners])
     assert difference(found)["value"] == pytest.approx(means.mean())
     assert difference(found)["se"] == pytest.approx(means.std(ddof=1) / 5)
     assert found["pairs"][0]["mcnemar_p"] is None
@@ -194,8 +194,14 @@ def test_two_analysts_of_congalton_and_green(tmp_path):
 
 @pytest.mark.parametrize("background", [(), ("--background", "2")])
 def test_six_real_maps(real_data, background):
-    found_inside = {"o_rf": 1330, "o_svm": 1227, "exp1_rf": 802, "exp1_svm": 817,
-                    "exp2_rf": 1279, "exp2_svm": 1316}
+    found_inside = {
+        "o_rf": 1330,
+        "o_svm": 1227,
+        "exp1_rf": 802,
+        "exp1_svm": 817,
+        "exp2_rf": 1279,
+        "exp2_svm": 1316,
+    }
     paths = [real_data / "six-maps" / f"{name}.tif" for name in found_inside]
     found = result("compare", *paths, "--reference", real_data / "six-maps" / "reference.shp", *background)
     assert [own["sample"]["matrix"][0][0] for own in found["results"]] == list(found_inside.values())

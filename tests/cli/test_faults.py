@@ -45,9 +45,11 @@ def test_inputs_stay_as_they_are_and_get_no_sidecar():
     args = files(PIXELS, WHOLE)
     outline = layer(WHOLE, "aoi.shp")
     strata = raster("strata.tif", np.ones((600, 600), np.uint8))
+    gdal.VectorTranslate("bare.gml", str(args[2]), format="GML", datasetCreationOptions=["XSISCHEMA=OFF"])
     before = {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in Path().iterdir()}
     assessed(*args, "--aoi", outline, "--strata", strata)
     assessed("assess", "map.tif", strata)
+    assessed("assess", "map.tif", "bare.gml")
     assert {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in Path().iterdir()} == before
 
 

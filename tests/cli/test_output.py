@@ -56,8 +56,15 @@ def test_failed_work_leaves_the_old_file():
 
 def test_no_file_appears_unless_all_are_written():
     room = len(run(*JOB).stdout.encode())  # Enough for the text, but not for the JSON.
-    process = run(*JOB, "-o", "a.txt", "-o", "b.json", expect=1,
-                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    process = run(
+        *JOB,
+        "-o",
+        "a.txt",
+        "-o",
+        "b.json",
+        expect=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
     assert "b.json" in process.stderr
     assert os.listdir() == []
 
@@ -84,8 +91,9 @@ def test_a_signal_ends_a_blocked_run_and_leaves_nothing(stop):
     rows = [["", *classes]] + [[label] + ["1"] * len(classes) for label in classes]
     Path("wide.csv").write_text("\n".join(map(",".join, rows)))
     args = command("matrix", "wide.csv", "--format", "json", "-o", "a.json", "-o", "-")
-    with subprocess.Popen(args, stdout=subprocess.PIPE,
-                          preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)) as process:
+    with subprocess.Popen(
+        args, stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)
+    ) as process:
         assert os.read(process.stdout.fileno(), 1) == b"{"
         assert len(os.listdir()) == 2
         process.send_signal(stop)

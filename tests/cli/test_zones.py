@@ -69,8 +69,12 @@ def test_a_zone_is_a_domain_of_the_stratified_sample(ground, tmp_path):
 
 def test_a_census_by_zone_with_ground_in_none_and_a_zone_off_the_map(ground, tmp_path):
     mapped, truth = ground
-    parts = [(box(0, 0, 10, 40), "10"), (box(90, 0, 95, 9), "Far"),
-             (box(30, 0, 60, 40), "9"), (box(5, 0, 20, 40), "10")]
+    parts = [
+        (box(0, 0, 10, 40), "10"),
+        (box(90, 0, 95, 9), "Far"),
+        (box(30, 0, 60, 40), "9"),
+        (box(5, 0, 20, 40), "10"),
+    ]
     vector(tmp_path / "parts.gpkg", [(shape, {"code": name}) for shape, name in parts])
     options = ("--zones", "parts.gpkg", "--zone-field", "code")
     found = result("assess", "map.tif", "truth.tif", *options)
@@ -100,16 +104,28 @@ def test_a_batch_gives_the_zones_of_each_map(ground):
         assert matrices == {name: counted(pixels[at], truth[at]) for name, at in sides.items() if name}
 
     rows = csv.DictReader(run(*arguments, "--format", "csv").stdout.splitlines())
-    found = {(row["input"], row["zone"]): float(row["value"]) for row in rows
-             if (row["part"], row["figure"]) == ("map", "overall_accuracy")}
-    assert found == pytest.approx({(name, zone): np.mean((pixels == truth)[at])
-                                   for name, pixels in maps.items() for zone, at in sides.items()})
+    found = {
+        (row["input"], row["zone"]): float(row["value"])
+        for row in rows
+        if (row["part"], row["figure"]) == ("map", "overall_accuracy")
+    }
+    assert found == pytest.approx(
+        {
+            (name, zone): np.mean((pixels == truth)[at])
+            for name, pixels in maps.items()
+            for zone, at in sides.items()
+        }
+    )
 
 
 def test_a_polygon_across_a_border_counts_in_both_zones(ground, tmp_path):
     mapped, _ = ground
-    fields = [(box(20, 0, 30, 5), 1), (box(0, 10, 4, 14), 2),
-              (box(40, 10, 44, 14), 2), (box(50, 20, 55, 30), 3)]
+    fields = [
+        (box(20, 0, 30, 5), 1),
+        (box(0, 10, 4, 14), 2),
+        (box(40, 10, 44, 14), 2),
+        (box(50, 20, 55, 30), 3),
+    ]
     vector(tmp_path / "fields.gpkg", fields)
     east, west = result("assess", "map.tif", "fields.gpkg", "--zones", "zones.gpkg")["zones"]
     assert [row[0] for row in west["sample"]["matrix"]] == [np.sum(mapped[:5, 20:25] == k) for k in (1, 2, 3)]
@@ -118,8 +134,12 @@ def test_a_polygon_across_a_border_counts_in_both_zones(ground, tmp_path):
 
 
 def test_strata_within_zones_give_each_zone_the_limits_of_its_own_sample(tmp_path):
-    rows = [(zone, f"{zone}{k}", k, k if i % step else 3 - k)
-            for zone, step in (("a", 5), ("b", 9)) for k in (1, 2) for i in range(30)]
+    rows = [
+        (zone, f"{zone}{k}", k, k if i % step else 3 - k)
+        for zone, step in (("a", 5), ("b", 9))
+        for k in (1, 2)
+        for i in range(30)
+    ]
     lines = "".join("%s,%s,%d,%d\n" % row for row in rows)
     (tmp_path / "units.csv").write_text("zone,stratum,map,class\n" + lines)
     common = ("labels", "units.csv", "--stratum-field", "stratum", "--strata-sizes")

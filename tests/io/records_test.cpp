@@ -141,7 +141,10 @@ TEST_F(RecordsTest, CoordinatesAndTheirCrs) {
 }
 
 TEST_F(RecordsTest, LayersOfAGeoPackage) {
-  const std::string path = convert(geojson(), "p.gpkg", "-nln first -a_srs None");
+  // By way of a shapefile without its .prj, as GDAL 3.6 leaks memory on "-a_srs None".
+  const std::string bare = convert(geojson(), "bare.shp", "-lco ENCODING=UTF-8");
+  VSIUnlink(folder.path("bare.prj").c_str());
+  const std::string path = convert(bare, "p.gpkg", "-nln first");
   convert(geojson(), "p.gpkg", "-update -nln layer_styles -nlt NONE");
   convert(geojson(), "p.gpkg", "-update -nln notes -nlt NONE");
   EXPECT_EQ(read(path), points);

@@ -33,9 +33,8 @@ Command continuous_command() {
       .summary = "Errors of a biomass, height or cover map",
       .description =
           "Compares a map of measurements with reference values: RMSE, MAE, bias, R2, the fitted line and "
-          "the errors by range. "
-          "A polygon is a plot, and takes the mean of its pixels. Add --design for the errors of the whole "
-          "map.",
+          "the errors by range. A polygon is a plot, and takes the mean of its pixels. Add --design for the "
+          "errors of the whole map.",
       .operands =
           {{"MAP",
             "A raster of measurements, or a table with the map's value and the reference's in each row."},

@@ -9,8 +9,7 @@ Command merge_command() {
       .summary = "One result from the tiles of a map that were counted apart",
       .description =
           "Joins the files of 'mapacc assess --partial' into the result that the whole map would give. They "
-          "hold "
-          "their options, and no other file is needed. Tiles must not overlap.",
+          "hold their options, and no other file is needed. Tiles must not overlap.",
       .operands = {{"PARTIAL", "One for each tile, all made with the same reference and options.", true}},
       .options = {"rows", "require"},
       .examples = {{"All tiles of a product", "parts/*.json -o result.json"},

@@ -82,9 +82,8 @@ Command sample_command() {
       .summary = "Design and draw a probability sample of points to label",
       .description =
           "Prints how many points each stratum needs, and the precision to expect. With -o and a .gpkg, "
-          ".shp, "
-          ".geojson, .kml or .csv file, it also draws them. Fill in their field 'reference', and 'mapacc "
-          "assess' needs no option: the file holds its design.",
+          ".shp, .geojson, .kml or .csv file, it also draws them. Fill in their field 'reference', and "
+          "'mapacc assess' needs no option: the file holds its design.",
       .operands = {{"MAP", "A classified raster, in any format that GDAL reads."}},
       .options = {"band", "map-nodata", "aoi", "legend", "recode-map", "ignore", "encoding", "strata",
                   "recode-strata", "area-unit"},

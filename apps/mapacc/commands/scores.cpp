@@ -45,8 +45,7 @@ Command scores_command() {
       .summary = "ROC, thresholds and ranks for class probabilities or other scores",
       .description =
           "Tells how well scores separate the classes, where to cut them, and whether probabilities come "
-          "true as often as "
-          "they say. Add --priors or --design for the figures of the whole map.",
+          "true as often as they say. Add --priors or --design for the figures of the whole map.",
       .operands = {{"SCORES",
                     "A raster with a band per class, or a table with a column per class and the true class."},
                    {.name = "REFERENCE",
