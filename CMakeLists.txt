@@ -35,13 +35,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 include(GNUInstallDirs)
-include(cmake/Dependencies.cmake)
-include(cmake/Embed.cmake)
+include(scripts/cmake/Dependencies.cmake)
+include(scripts/cmake/Embed.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps/mapacc)
 add_subdirectory(apps/manual)
-include(cmake/Install.cmake)
+include(scripts/cmake/Install.cmake)
 
 if(MAPACC_FUZZ)
   add_subdirectory(tests/fuzz)

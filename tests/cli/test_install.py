@@ -105,7 +105,7 @@ def test_each_header_compiles_alone_with_the_standard_library(prefix):
 
 
 def test_the_example_builds_outside_the_tree(prefix):
-    shutil.copytree(ROOT / "examples/assess", "source")
+    shutil.copytree(ROOT / "apps/example", "source")
     cmake = cached("CMAKE_COMMAND")
     output(
         cmake,
@@ -126,4 +126,4 @@ def test_the_example_builds_outside_the_tree(prefix):
 
 @pytest.mark.parametrize("name", ["CMakeLists.txt", "main.cpp"])
 def test_the_manual_shows_the_example(name):
-    assert (ROOT / "examples/assess" / name).read_text() in (ROOT / "docs/library.md").read_text()
+    assert (ROOT / "apps/example" / name).read_text() in (ROOT / "docs/library.md").read_text()

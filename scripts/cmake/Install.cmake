@@ -14,7 +14,8 @@ install(EXPORT mapaccTargets NAMESPACE mapacc:: DESTINATION ${package_folder} CO
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(mapaccConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/mapaccConfig.cmake cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/mapaccConfigVersion.cmake
+install(FILES scripts/cmake/mapaccConfig.cmake scripts/cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/mapaccConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT library)
 
 set(CPACK_GENERATOR DEB)
