@@ -143,9 +143,7 @@ void SpanFiller::collect_all_edges(const Ring& ring, Box& box) {
 
 // Row r is sampled at r + 0.5, where top <= y < bottom; the first column right of a crossing has x < c + 0.5.
 void SpanFiller::toggle_crossings(std::span<const Edge> edges, Window part) {
-  const double left = part.left;
-  const double right = part.right;
-  const double origin = box_.left;
+  const int origin = box_.left;
   const std::size_t words = words_;
   std::uint64_t* const top_row = row_of(crossings_, part.top);
   for (const Edge edge : edges) {
@@ -154,8 +152,9 @@ void SpanFiller::toggle_crossings(std::span<const Edge> edges, Window part) {
     std::uint64_t* bits = top_row + (first - part.top) * words;
     double y = first + 0.5;
     for (int row = first; row < last; ++row, ++y, bits += words) {
+      // Whole before the origin is taken off, or rounding would make ties depend on the window.
       const auto column =
-          static_cast<std::size_t>(static_cast<int>(bounded(edge.x_at(y) + 0.5, left, right) - origin));
+          static_cast<unsigned>(floor_within(edge.x_at(y) + 0.5, part.left, part.right) - origin);
       bits[column / 64] ^= std::uint64_t{1} << (column % 64);
     }
   }

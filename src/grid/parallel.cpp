@@ -28,7 +28,10 @@ void run_tasks(std::size_t tasks, int workers, const std::function<void(int, std
   std::size_t failed_task = tasks;
 
   // One queue rather than a split range: some formats decode only forwards.
+  // The thread sanitizer cannot see into oneTBB; this counter shows it each fork and join.
+  static std::atomic<unsigned> handovers = 0;
   const auto drain = [&](int worker) {
+    ++handovers;
     for (std::size_t task = next++; task < tasks; task = next++) {
       try {
         work(worker, task);
@@ -39,12 +42,12 @@ void run_tasks(std::size_t tasks, int workers, const std::function<void(int, std
         failed_task = std::min(failed_task, task);
       }
     }
+    ++handovers;
   };
-  // The thread sanitizer cannot see into oneTBB; these two accesses show it the fork and the join.
-  next.store(0);
+  ++handovers;
   tbb::parallel_for(0, static_cast<int>(std::min<std::size_t>(workers, tasks)), drain,
                     tbb::simple_partitioner());
-  next.load();
+  ++handovers;
   if (failure) std::rethrow_exception(failure);
 }
 
