@@ -1,5 +1,6 @@
 """Starts QGIS once, without a screen and with a profile of its own, and loads the plugin from its zip."""
 
+import atexit
 import importlib.util
 import os
 import subprocess
@@ -20,6 +21,15 @@ if importlib.util.find_spec("qgis") is None:
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: left out of the runs under a sanitizer")
     config.addinivalue_line("filterwarnings", "ignore::DeprecationWarning")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_sessionfinish(session):
+    yield
+    # Once dialogs have been open, QGIS 3.22 now and then crashes as Python takes it apart. Exit handlers run
+    # last to first, so this one ends the process before that, with the status of the tests.
+    atexit.register(os._exit, int(session.exitstatus))
+    atexit.register(sys.stdout.flush)
 
 
 @pytest.fixture(scope="session", autouse=True)
