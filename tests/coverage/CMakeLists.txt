@@ -3,3 +3,5 @@ target_link_libraries(coverage_study PRIVATE mapacc_stats mapacc_model fmt::fmt 
 
 add_test(NAME coverage COMMAND coverage_study --quick)
 set_tests_properties(coverage PROPERTIES LABELS slow)
+# Clang warns of a deprecated call inside libstdc++ 12's own stable_sort.
+target_compile_options(coverage_study PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
