@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,10 +46,19 @@ def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
     runs.megabytes = max(runs.megabytes, int(memory.read_text()) * 1024 / 1e6)
 
 
-def disagreement(ours: Figures, theirs: Figures) -> Optional[str]:
+def counts_apart(ours: list[list[int]], theirs: list[list[int]]) -> int:
+    first, second = (Counter({(row, column): n for row, column, n in cells}) for cells in (ours, theirs))
+    return max((first - second).total(), (second - first).total())
+
+
+def disagreement(ours: Figures, theirs: Figures, ties: int) -> Optional[str]:
     for own, other in zip(ours, theirs, strict=bool(theirs)):
         for key, value in other.items():
-            if own[key] != value and (key == "cells" or not np.allclose(own[key], value, rtol=1e-4, atol=0)):
+            if key == "cells":
+                agree = counts_apart(own[key], value) <= ties
+            else:
+                agree = np.allclose(own[key], value, rtol=1e-4, atol=0)
+            if not agree:
                 return key
     return None
 
@@ -68,7 +78,7 @@ def measure(workload: Workload, options: argparse.Namespace) -> dict[str, Runs]:
                 if sum(results[name].seconds) < ENOUGH_SECONDS:
                     run_once(tool, results[name], scratch)
     for name, runs in results.items():
-        if key := disagreement(results["mapacc"].figures, runs.figures):
+        if key := disagreement(results["mapacc"].figures, runs.figures, job.ties):
             sys.exit(f"{workload.key}: {name} and mapacc disagree on {key}")
     return results
 

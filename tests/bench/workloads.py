@@ -19,6 +19,7 @@ class Job:
     options: list[str] = field(default_factory=list)
     numpy: Optional[str] = "matrix"  # The job for numpy_tool.py; None where it would run out of memory.
     decoded: Optional[list[str]] = None  # The files that the floor reads, where the map only refers to them.
+    ties: int = 0  # Counts that may differ: mapacc takes a position within 1e-7 pixels of an edge to be on it.
 
 
 @dataclass
@@ -65,7 +66,8 @@ def pair(
 def other_grid(name: str, size: int, epsg: int, x: float, y: float, step: float) -> Callable[[Inputs], Job]:
     def make(i: Inputs) -> Job:
         place = (epsg, (x, step, 0.0, y, 0.0, -step))
-        return Job([i.map(TILE)], i.raster(name, size, i.class_rows(size, version=0), place=place))
+        reference = i.raster(name, size, i.class_rows(size, version=0), place=place)
+        return Job([i.map(TILE)], reference, ties=0 if epsg == UTM[0] else 20)
 
     return make
 
