@@ -17,7 +17,7 @@ mapacc_layer(stats mapacc_model Eigen3::Eigen Boost::headers)
 mapacc_layer(grid mapacc_model PkgConfig::hwy TBB::tbb)
 mapacc_layer(io mapacc_model mapacc_grid GDAL::GDAL Iconv::Iconv PkgConfig::uchardet PkgConfig::xxhash)
 mapacc_layer(workflow mapacc_model mapacc_stats mapacc_grid mapacc_io mapacc_report GDAL::GDAL
-             nlohmann_json::nlohmann_json)
+             Boost::headers nlohmann_json::nlohmann_json)
 mapacc_layer(report mapacc_model Boost::headers nlohmann_json::nlohmann_json PNG::PNG ${MAPACC_PUGIXML}
              PkgConfig::utf8proc)
 

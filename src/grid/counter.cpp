@@ -62,21 +62,14 @@ std::size_t Counter::find_runs(std::span<const Plane> planes, std::size_t column
 template <class Add>
 void Counter::weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span,
                          const PixelWeights& weights, std::vector<Amount>& amounts, Add add) {
-  const std::uint64_t row_weight = weights.of_row(span.row);
   for (int column = span.begin; column < span.end; column += kStretch) {
     const std::size_t pixels = std::min<std::size_t>(kStretch, span.end - column);
     const std::size_t runs = find_runs(planes, column - window.left, span.row - window.top, pixels);
     amounts.resize(combinations_.size());
     met_.resize(combinations_.size() + 1);
-    if (row_weight == 0) {
-      weight_sums_.resize(pixels + 1);
-      weights.running_sums(column, span.row, weight_sums_);
-    }
+    weights.running_sums(column, span.row, starts_.data(), {weight_sums_.data(), runs + 1});
     for (std::size_t run = 0; run < runs; ++run) {
-      const std::uint64_t begin = starts_[run];
-      const std::uint64_t end = starts_[run + 1];
-      add(ids_[run], Amount{end - begin, row_weight != 0 ? (end - begin) * row_weight
-                                                         : weight_sums_[end] - weight_sums_[begin]});
+      add(ids_[run], Amount{std::uint64_t{starts_[run + 1]} - starts_[run], weight_sums_[run + 1] - weight_sums_[run]});
     }
   }
 }

@@ -73,7 +73,7 @@ class Counter {
   std::vector<Plane> stretch_;
   std::array<std::uint16_t, kStretch + 16> starts_{};
   std::array<std::uint32_t, kStretch> ids_{};
-  std::vector<std::uint64_t> weight_sums_;
+  std::array<std::uint64_t, kStretch + 1> weight_sums_{};
 
   std::vector<PlaneBuffer> gathered_;
   std::vector<Segment> segments_;

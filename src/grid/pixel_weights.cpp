@@ -41,23 +41,41 @@ std::uint64_t PixelWeights::heaviest(const Window& window) const {
   return std::llround(most);
 }
 
-void PixelWeights::running_sums(int column, int row, std::span<std::uint64_t> sums) const {
+template <class Length>
+void PixelWeights::sum_up(int column, int row, Length length_of, std::span<std::uint64_t> sums) const {
   if (const std::uint64_t weight = of_row(row); weight != 0) {
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = i * weight;
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = length_of(i) * weight;
     return;
   }
   const double* const above = &lattice_[row / step_ * lattice_width_];
   const double down = static_cast<double>(row % step_) / step_;
   const auto node = [&](int i) { return std::llround(std::lerp(above[i], above[i + lattice_width_], down)); };
-  sums[0] = 0;
-  for (std::size_t done = 1; done < sums.size();) {
-    const std::int64_t left = node(column / step_);
-    const std::int64_t slope = (node(column / step_ + 1) - left) / step_;
-    std::int64_t weight = left + slope * (column % step_);
-    const std::size_t end = std::min(sums.size(), done + (step_ - column % step_));
-    column += static_cast<int>(end - done);
-    for (; done < end; ++done, weight += slope) sums[done] = sums[done - 1] + weight;
+  // Between two nodes the weights are an arithmetic series.
+  std::int64_t passed = 0;
+  std::int64_t passed_weight = 0;
+  for (std::size_t i = 0, count = sums.size(); i < count;) {
+    const int x = column + static_cast<int>(passed);
+    const std::int64_t left = node(x / step_);
+    const std::int64_t slope = (node(x / step_ + 1) - left) / step_;
+    const std::int64_t first = left + slope * (x % step_);
+    const auto sum_to = [&](std::int64_t length) {
+      const std::int64_t n = length - passed;
+      return passed_weight + n * first + slope * ((n * (n - 1)) >> 1);
+    };
+    const std::int64_t end = passed + step_ - x % step_;
+    for (; i < count && length_of(i) <= end; ++i) sums[i] = sum_to(length_of(i));
+    if (i < count) passed_weight = sum_to(end);
+    passed = end;
   }
+}
+
+void PixelWeights::running_sums(int column, int row, std::span<std::uint64_t> sums) const {
+  sum_up(column, row, [](std::size_t i) { return static_cast<std::int64_t>(i); }, sums);
+}
+
+void PixelWeights::running_sums(int column, int row, const std::uint16_t* lengths,
+                                std::span<std::uint64_t> sums) const {
+  sum_up(column, row, [&](std::size_t i) { return std::int64_t{lengths[i]}; }, sums);
 }
 
 }  // namespace mapacc

@@ -38,8 +38,13 @@ class PixelWeights {
 
   /// Sets `sums[i]` to the weight of the first i pixels from (`column`, `row`) on, for all of `sums`.
   void running_sums(int column, int row, std::span<std::uint64_t> sums) const;
+  /// The same for the first `lengths[i]` pixels, which ascend.
+  void running_sums(int column, int row, const std::uint16_t* lengths, std::span<std::uint64_t> sums) const;
 
  private:
+  template <class Length>
+  void sum_up(int column, int row, Length length_of, std::span<std::uint64_t> sums) const;
+
   double quantum_;
   std::vector<std::uint64_t> rows_;
   std::vector<double> lattice_;

@@ -57,15 +57,15 @@ struct Tiling {
   Cells regions;
   int tile_width = 1, tile_height = 1;
 
-  Tiling(const Window& extent, int block_width, int block_height) : tile_width(block_width) {
+  Tiling(const Window& extent, int block_width, int block_height, int region_height = 256) : tile_width(block_width) {
     // Tiles fit the second-level cache, yet outweigh the cost of a call; regions give all cores several each.
     constexpr int kTilePixels = 1 << 16;
     constexpr int kRegionWidth = 8192;
-    constexpr int kRegionHeight = 256;
-    const int rows = std::clamp(kTilePixels / block_width, 1, kRegionHeight);
+    constexpr int kTileRows = 256;
+    const int rows = std::clamp(kTilePixels / block_width, 1, kTileRows);
     tile_height = std::max(1, rows / block_height) * block_height;
     regions = Cells(extent, std::max(1, kRegionWidth / tile_width) * tile_width,
-                    std::max(1, kRegionHeight / tile_height) * tile_height);
+                    std::max(1, region_height / tile_height) * tile_height);
   }
 
   bool operator==(const Tiling&) const = default;

@@ -13,6 +13,8 @@ void decode_band(const Raster& raster, const Band& band, const std::byte* stored
                  bool keep_nodata) {
   if (raster.signed_bytes) {
     std::copy_n(reinterpret_cast<const std::int8_t*>(stored), values.size(), values.begin());
+  } else if (raster.type == GDT_Float32) {  // The usual type, which GDAL converts one value at a time.
+    std::copy_n(reinterpret_cast<const float*>(stored), values.size(), values.begin());
   } else {
     GDALCopyWords(stored, static_cast<GDALDataType>(raster.type), static_cast<int>(raster.plane_bytes[0]),
                   values.data(), GDT_Float64, sizeof(double), static_cast<int>(values.size()));

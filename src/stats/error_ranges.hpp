@@ -33,13 +33,25 @@ class ErrorRanges {
   /// Makes room for reference values from `low` to `high`.
   void cover(double low, double high);
 
-  /// The cell for a value that is covered.
-  ErrorSums& at(double reference) {
-    if (given_) return cells_[find_given(reference)];
-    auto cell = static_cast<std::size_t>(static_cast<std::int32_t>((reference - edges_[0]) * rate_));
-    cell -= static_cast<std::size_t>(reference < edges_[cell]);
-    cell += static_cast<std::size_t>(reference >= edges_[cell + 1]);
-    return cells_[cell];
+  /// Adds `sums_of(i)` to the cell of each of the references, which are covered.
+  template <class SumsOf>
+  void add(std::span<const double> references, SumsOf sums_of) {
+    ErrorSums* const cells = cells_.data();
+    if (given_) {
+      for (std::ptrdiff_t i = 0; i < std::ssize(references); ++i) cells[find_given(references[i])] += sums_of(i);
+      return;
+    }
+    // In locals, which the stores to the cells cannot be taken to change.
+    const double* const edges = edges_.data();
+    const double start = edges[0];
+    const double rate = rate_;
+    for (std::ptrdiff_t i = 0; i < std::ssize(references); ++i) {
+      const double reference = references[i];
+      auto cell = static_cast<std::ptrdiff_t>((reference - start) * rate);
+      if (reference < edges[cell] || reference >= edges[cell + 1]) [[unlikely]]
+        cell += reference < edges[cell] ? -1 : 1;
+      cells[cell] += sums_of(i);
+    }
   }
 
   void merge(const ErrorRanges& other);

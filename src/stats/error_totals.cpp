@@ -4,19 +4,23 @@
 #include <cmath>
 #include <tuple>
 
+#include <Eigen/Core>
+
 namespace mapacc {
 namespace {
 
 constexpr std::size_t kScatterPairs = 2000;
+constexpr Eigen::Index kBatch = 512;
 
-void widen(ValueRange& range, std::span<const double> values) {
-  ValueRange wider = range;
-  for (const double value : values) {
-    if (value >= wider.low && value <= wider.high) [[likely]]
-      continue;
-    wider = {std::min(wider.low, value), std::max(wider.high, value)};
-  }
-  range = wider;
+using Column = Eigen::Map<const Eigen::ArrayXd>;
+using Batch = Eigen::Array<double, Eigen::Dynamic, 1, 0, kBatch>;
+
+Column column_of(std::span<const double> values) {
+  return {values.data(), std::ssize(values)};
+}
+
+ValueRange range_of(std::span<const double> values) {
+  return {column_of(values).minCoeff(), column_of(values).maxCoeff()};
 }
 
 ValueRange joined(ValueRange a, ValueRange b) {
@@ -39,65 +43,52 @@ void Moments::merge(const Moments& other) {
   weight += other.weight;
 }
 
-template <class Weight>
-void ErrorTotals::add_batch(std::span<const double> map, std::span<const double> reference,
-                            Weight weight_of) {
+template <class Values, class Weights>
+void ErrorTotals::add_batch(const Values& map, const Values& reference, const Weights& weights) {
+  const Batch errors = map - reference;
+  ranges.add({reference.data(), static_cast<std::size_t>(reference.size())}, [&](Eigen::Index i) {
+    const double weighted = weights[i] * errors[i];
+    return ErrorSums{weights[i], weighted, std::abs(weighted), weighted * errors[i]};
+  });
+
+  const double weight = weights.sum();
+  const auto relative = weights * (errors / reference).abs();
+  if (reference.abs().minCoeff() > 0) {
+    relative_errors += relative.sum();
+    relative_weight += weight;
+  } else {
+    relative_errors += (reference != 0).select(relative, 0).sum();
+    relative_weight += (reference != 0).select(weights, 0).sum();
+    zero_references += (reference == 0).count();
+  }
+  if (weight == 0) return;
+
   // Sums are about the first pair that counts, and only then moved to the batch's means.
-  std::size_t first = 0;
-  while (first + 1 < map.size() && weight_of(first) == 0) ++first;
-  const ValuePair pivot{reference[first], map[first]};
-  Moments sums;
-  for (std::size_t i = 0; i < map.size(); ++i) {
-    const double weight = weight_of(i);
-    const double dx = map[i] - pivot.map;
-    const double dy = reference[i] - pivot.reference;
-    sums.weight += weight;
-    sums.map_mean += weight * dx;
-    sums.reference_mean += weight * dy;
-    sums.map_squares += weight * dx * dx;
-    sums.reference_squares += weight * dy * dy;
-    sums.products += weight * dx * dy;
-  }
-  double relative = 0;
-  double left_out = 0;
-  std::uint64_t zeros = 0;
-  for (std::size_t i = 0; i < map.size(); ++i) {
-    const double weight = weight_of(i);
-    const double error = map[i] - reference[i];
-    const double absolute = weight * std::abs(error);
-    ranges.at(reference[i]) += {weight, weight * error, absolute, weight * error * error};
-    if (reference[i] != 0) {
-      relative += absolute / std::abs(reference[i]);
-    } else {
-      left_out += weight;
-      ++zeros;
-    }
-  }
-  relative_errors += relative;
-  relative_weight += sums.weight - left_out;
-  zero_references += zeros;
-  if (sums.weight == 0) return;
-  const double dx = sums.map_mean / sums.weight;
-  const double dy = sums.reference_mean / sums.weight;
-  moments.merge({sums.weight, pivot.map + dx, pivot.reference + dy, sums.map_squares - sums.weight * dx * dx,
-                 sums.reference_squares - sums.weight * dy * dy, sums.products - sums.weight * dx * dy});
+  Eigen::Index first = 0;
+  while (weights[first] == 0) ++first;
+  const Batch dx = map - map[first];
+  const Batch dy = reference - reference[first];
+  const double x = (weights * dx).sum() / weight;
+  const double y = (weights * dy).sum() / weight;
+  moments.merge({weight, map[first] + x, reference[first] + y, (weights * dx * dx).sum() - weight * x * x,
+                 (weights * dy * dy).sum() - weight * y * y, (weights * dx * dy).sum() - weight * x * y});
 }
 
 void ErrorTotals::add(std::span<const double> map, std::span<const double> reference,
                       std::span<const double> weights) {
-  constexpr std::size_t kBatch = 1024;
   if (map.empty()) return;
-  widen(map_range, map);
-  widen(reference_range, reference);
+  map_range = joined(map_range, range_of(map));
+  reference_range = joined(reference_range, range_of(reference));
   if (!in_bounds()) return;
   ranges.cover(reference_range.low, reference_range.high);
-  for (std::size_t begin = 0; begin < map.size(); begin += kBatch) {
-    const std::size_t size = std::min(kBatch, map.size() - begin);
+  for (Eigen::Index begin = 0; begin < std::ssize(map); begin += kBatch) {
+    const Eigen::Index size = std::min(kBatch, std::ssize(map) - begin);
+    const auto part = [&](std::span<const double> values) { return column_of(values.subspan(begin, size)); };
     if (weights.empty()) {
-      add_batch(map.subspan(begin, size), reference.subspan(begin, size), [](std::size_t) { return 1.0; });
+      add_batch(part(map), part(reference), Batch::Ones(size));
     } else {
-      add_batch(map.subspan(begin, size), reference.subspan(begin, size),
-                [&](std::size_t i) { return weights[begin + i]; });
+      // A copy, as Eigen's order of adding would otherwise depend on the address.
+      add_batch(part(map), part(reference), Batch(part(weights)));
     }
   }
 }

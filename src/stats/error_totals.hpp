@@ -43,8 +43,8 @@ struct ErrorTotals {
   [[nodiscard]] bool in_bounds() const {
     return reference_range.low > -1e100 && reference_range.high < 1e100;
   }
-  template <class Weight>
-  void add_batch(std::span<const double> map, std::span<const double> reference, Weight weight_of);
+  template <class Values, class Weights>
+  void add_batch(const Values& map, const Values& reference, const Weights& weights);
 };
 
 /// `units` is the number of pairs behind the adjusted R².

@@ -19,18 +19,21 @@ std::vector<Alignment> align_all(const Raster& base, std::span<const Raster* con
 Tiling tiling_for(const Window& extent, std::span<const Alignment> rasters, Reach reach) {
   int width = 1;
   int height = 1;
+  bool whole_mosaic = false;
   for (const Alignment& alignment : rasters) {
     const Raster& raster = alignment.raster();
+    whole_mosaic = whole_mosaic || (raster.mosaic && reach == Reach::kEverywhere);
     if (raster.mosaic || !alignment.same_pixels()) {
-      // Where block borders are unknown, large tiles leave few blocks to be decoded by two workers.
-      height = std::max(height, raster.mosaic && reach == Reach::kEverywhere ? 1024 : 512);
-      width = std::max(width, raster.mosaic && reach == Reach::kEverywhere ? 2048 : 512);
+      height = std::max(height, 512);
+      width = std::max(width, whole_mosaic ? 2048 : 512);  // Each read of a mosaic goes through all its sources.
     } else {
       width = std::max(width, raster.block_width * std::max(1, 256 / raster.block_width));
       height = std::max(height, raster.block_height);
     }
   }
-  return {extent, width, height};
+  if (!whole_mosaic) return {extent, width, height};
+  // A block across the border of two regions is decoded twice, so they are as tall as leaves 64 or so.
+  return {extent, width, height, static_cast<int>(std::clamp<std::size_t>(extent.pixels() >> 19, 1024, 4096))};
 }
 
 Window window_of(std::span<const Span> spans) {

@@ -75,6 +75,7 @@ std::vector<std::vector<std::uint32_t>> merge_findings(std::span<const std::uniq
     std::merge(earlier.begin(), earlier.end(), all.begin() + starts[s], all.begin() + starts[s + 1],
                std::back_inserter(sorted), before);
   }
+  merged.reserve(sorted.size());
   for (const auto& [finding, position] : sorted) {
     if (merged.empty() || merged.back() != *finding) merged.push_back(std::move(*finding));
     *position = static_cast<std::uint32_t>(merged.size() - 1);

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <functional>
 #include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "grid/counter.hpp"
 #include "workflow/scan.hpp"
@@ -21,10 +24,15 @@ struct Reading {
 
 /// What a pass finds at a pixel.
 struct Finding {
-  std::vector<Reading> rasters;
+  boost::container::small_vector<Reading, 2> rasters;  ///< In place, as there may be 100,000 findings to sort.
   bool in_aoi = true;
   std::uint16_t zone = 0;  ///< The value of the overlay.
-  auto operator<=>(const Finding&) const = default;
+
+  bool operator==(const Finding&) const = default;
+  std::strong_ordering operator<=>(const Finding& other) const {
+    const auto order = std::lexicographical_compare_three_way(rasters.begin(), rasters.end(), other.rasters.begin(), other.rasters.end());
+    return std::is_neq(order) ? order : std::pair(in_aoi, zone) <=> std::pair(other.in_aoi, other.zone);
+  }
 };
 
 /// Tells what the raw values of a plan's planes mean. One for each worker.

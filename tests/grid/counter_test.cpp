@@ -141,6 +141,12 @@ TEST(PixelWeights, InterpolateBetweenNodes) {
   std::array<std::uint64_t, 6> sums{};
   weights.running_sums(2, 5, sums);
   EXPECT_NEAR(weights.square_metres(sums[5]), 22 + 23 + 24 + 25 + 26, 1e-9);
+
+  const std::array<std::uint16_t, 3> lengths{0, 1, 6};
+  weights.running_sums(2, 5, lengths.data(), std::span(sums).first(3));
+  EXPECT_EQ(sums[0], 0);
+  EXPECT_NEAR(weights.square_metres(sums[1]), 22, 1e-9);
+  EXPECT_NEAR(weights.square_metres(sums[2]), 22 + 23 + 24 + 25 + 26 + 27, 1e-9);
 }
 
 }  // namespace
