@@ -69,7 +69,8 @@ void Counter::weigh_runs(std::span<const Plane> planes, const Window& window, co
     met_.resize(combinations_.size() + 1);
     weights.running_sums(column, span.row, starts_.data(), {weight_sums_.data(), runs + 1});
     for (std::size_t run = 0; run < runs; ++run) {
-      add(ids_[run], Amount{std::uint64_t{starts_[run + 1]} - starts_[run], weight_sums_[run + 1] - weight_sums_[run]});
+      add(ids_[run],
+          Amount{std::uint64_t{starts_[run + 1]} - starts_[run], weight_sums_[run + 1] - weight_sums_[run]});
     }
   }
 }

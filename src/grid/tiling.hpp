@@ -57,7 +57,8 @@ struct Tiling {
   Cells regions;
   int tile_width = 1, tile_height = 1;
 
-  Tiling(const Window& extent, int block_width, int block_height, int region_height = 256) : tile_width(block_width) {
+  Tiling(const Window& extent, int block_width, int block_height, int region_height = 256)
+      : tile_width(block_width) {
     // Tiles fit the second-level cache, yet outweigh the cost of a call; regions give all cores several each.
     constexpr int kTilePixels = 1 << 16;
     constexpr int kRegionWidth = 8192;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <gdal.h>
 
@@ -33,11 +34,17 @@ void decode_band(const Raster& raster, const Band& band, const std::byte* stored
   for (double& value : values) value = value * scale + offset;
 }
 
-void apply_mask(const std::byte* stored, std::size_t pixel_bytes, std::span<double> values) {
-  with_pixel_type(pixel_bytes, [&]<class T>(T) {
+void apply_mask(const std::byte* stored, std::size_t pixel_bytes, std::span<std::uint8_t> flags) {
+  with_pixel_type(pixel_bytes, [stored, flags]<class T>(T) {
     const T* mask = reinterpret_cast<const T*>(stored);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = mask[i] == 0 ? kUndefined : values[i];
+    for (std::uint8_t& flag : flags) flag &= static_cast<std::uint8_t>(*mask++ != 0);
   });
+}
+
+void mask_undefined(const double* values, std::span<std::uint8_t> flags) {
+  // Most stretches have no NaN, which a sum in any order shows at little cost.
+  if (!std::isnan(std::reduce(values, values + flags.size()))) return;
+  for (std::uint8_t& flag : flags) flag &= static_cast<std::uint8_t>(!std::isnan(*values++));
 }
 
 int integer_bits(const Raster& raster) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "io/raster.hpp"
@@ -14,8 +15,11 @@ inline constexpr double kExtremeFloat = 3.4e38;
 void decode_band(const Raster& raster, const Band& band, const std::byte* stored, std::span<double> values,
                  bool keep_nodata = false);
 
-/// Sets to NaN each value whose pixel in a mask, from `stored` on, is 0.
-void apply_mask(const std::byte* stored, std::size_t pixel_bytes, std::span<double> values);
+/// Clears each flag whose pixel in a mask, from `stored` on, is 0.
+void apply_mask(const std::byte* stored, std::size_t pixel_bytes, std::span<std::uint8_t> flags);
+
+/// Clears each flag whose value is NaN.
+void mask_undefined(const double* values, std::span<std::uint8_t> flags);
 
 /// The width in bits of a raster's whole numbers; 0 for floating point.
 int integer_bits(const Raster& raster);

@@ -38,7 +38,8 @@ class ErrorRanges {
   void add(std::span<const double> references, SumsOf sums_of) {
     ErrorSums* const cells = cells_.data();
     if (given_) {
-      for (std::ptrdiff_t i = 0; i < std::ssize(references); ++i) cells[find_given(references[i])] += sums_of(i);
+      for (std::ptrdiff_t i = 0; i < std::ssize(references); ++i)
+        cells[find_given(references[i])] += sums_of(i);
       return;
     }
     // In locals, which the stores to the cells cannot be taken to change.

@@ -25,7 +25,8 @@ Tiling tiling_for(const Window& extent, std::span<const Alignment> rasters, Reac
     whole_mosaic = whole_mosaic || (raster.mosaic && reach == Reach::kEverywhere);
     if (raster.mosaic || !alignment.same_pixels()) {
       height = std::max(height, 512);
-      width = std::max(width, whole_mosaic ? 2048 : 512);  // Each read of a mosaic goes through all its sources.
+      width =
+          std::max(width, whole_mosaic ? 2048 : 512);  // Each read of a mosaic goes through all its sources.
     } else {
       width = std::max(width, raster.block_width * std::max(1, 256 / raster.block_width));
       height = std::max(height, raster.block_height);
@@ -33,7 +34,8 @@ Tiling tiling_for(const Window& extent, std::span<const Alignment> rasters, Reac
   }
   if (!whole_mosaic) return {extent, width, height};
   // A block across the border of two regions is decoded twice, so they are as tall as leaves 64 or so.
-  return {extent, width, height, static_cast<int>(std::clamp<std::size_t>(extent.pixels() >> 19, 1024, 4096))};
+  return {extent, width, height,
+          static_cast<int>(std::clamp<std::size_t>(extent.pixels() >> 19, 1024, 4096))};
 }
 
 Window window_of(std::span<const Span> spans) {

@@ -24,13 +24,15 @@ struct Reading {
 
 /// What a pass finds at a pixel.
 struct Finding {
-  boost::container::small_vector<Reading, 2> rasters;  ///< In place, as there may be 100,000 findings to sort.
+  boost::container::small_vector<Reading, 2>
+      rasters;  ///< In place, as there may be 100,000 findings to sort.
   bool in_aoi = true;
   std::uint16_t zone = 0;  ///< The value of the overlay.
 
   bool operator==(const Finding&) const = default;
   std::strong_ordering operator<=>(const Finding& other) const {
-    const auto order = std::lexicographical_compare_three_way(rasters.begin(), rasters.end(), other.rasters.begin(), other.rasters.end());
+    const auto order = std::lexicographical_compare_three_way(rasters.begin(), rasters.end(),
+                                                              other.rasters.begin(), other.rasters.end());
     return std::is_neq(order) ? order : std::pair(in_aoi, zone) <=> std::pair(other.in_aoi, other.zone);
   }
 };

@@ -120,7 +120,8 @@ void Neighbours::cede_ground(Survey& survey, std::span<const Subject> subjects) 
   const auto has_class = [](const Reading& reading) { return reading.code.has_value(); };
   std::vector<bool> ceded;
   for (Finding& finding : survey.findings) {
-    const auto others = std::span(finding.rasters.data(), finding.rasters.size()).last(earlier.size() + later.size());
+    const auto others =
+        std::span(finding.rasters.data(), finding.rasters.size()).last(earlier.size() + later.size());
     const auto before = others.first(earlier.size());
     Reading& own = finding.rasters[0];
     ceded.push_back(own.code ? std::ranges::any_of(before, has_class)

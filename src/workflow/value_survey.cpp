@@ -104,8 +104,8 @@ class ValueReader {
     return patch.planes[plane].at(pixels_.column - patch.window.left, pixels_.row - patch.window.top);
   }
 
-  void mask(const Patch& patch, std::size_t from, std::size_t to, std::span<double> values) const {
-    for (; from < to; ++from) apply_mask(start_in(patch, from), patch.planes[from].pixel_bytes, values);
+  void mask(const Patch& patch, std::size_t from, std::size_t to, std::span<std::uint8_t> flags) const {
+    for (; from < to; ++from) apply_mask(start_in(patch, from), patch.planes[from].pixel_bytes, flags);
   }
 
   std::uint16_t* class_row(std::size_t raster) {
@@ -114,46 +114,47 @@ class ValueReader {
 
   void read_map(const Patch& patch) {
     const std::size_t size = pixels_.size;
-    const std::span<double> valid(valid_.data(), size);  // NaN where the pixel is not.
-    std::ranges::fill(valid, zero_is_score_ ? kUndefined : 0);
+    const std::span valid(valid_.data(), size);
+    std::ranges::fill(valid, zero_is_score_ ? 0 : 1);
     for (std::size_t b = 0; b < map_.bands.size(); ++b) {
       const std::span<double> values(pixels_.map[b].data(), size);
       decode_band(map_, map_.bands[b], start_in(patch, b), values, zero_is_score_);
+      if (!zero_is_score_) continue;
       // Any one class may score 0. Only where all do is that nodata.
       const double zero = map_.bands[b].offset;
-      for (std::size_t i = 0; i < size && zero_is_score_; ++i) valid[i] = values[i] != zero ? 0 : valid[i];
+      for (std::size_t i = 0; i < size; ++i) valid[i] |= static_cast<std::uint8_t>(values[i] != zero);
     }
-    for (const std::vector<double>& values : pixels_.map) {
-      for (std::size_t i = 0; i < size; ++i) valid[i] = std::isnan(values[i]) ? kUndefined : valid[i];
-    }
+    for (const std::vector<double>& values : pixels_.map) mask_undefined(values.data(), valid);
     mask(patch, map_.bands.size(), plane_counts_[0], valid);
     if (map_.derived_classes.size() > 1) find_best(pixels_.map, {pixels_.best.data(), size}, highest_);
     std::uint16_t* const classes = class_row(0);
     const std::uint16_t* const best = pixels_.best.data();
-    for (std::size_t i = 0; i < size; ++i) classes[i] = best[i] | (std::isnan(valid[i]) ? kNoValue : 0);
+    for (std::size_t i = 0; i < size; ++i) classes[i] = best[i] | (valid[i] == 0 ? kNoValue : 0);
   }
 
   void read_reference(const Patch& patch) {
     const Raster& raster = plan_.rasters[1].raster();
     const std::span<double> values(pixels_.reference.data(), pixels_.size);
+    const std::span labelled(labelled_.data(), values.size());
     const std::size_t first = plane_counts_[0];
     decode_band(raster, raster.bands[0], start_in(patch, first), values);
-    mask(patch, first + 1, first + plane_counts_[1], values);
+    std::ranges::fill(labelled, 1);
+    mask_undefined(values.data(), labelled);
+    mask(patch, first + 1, first + plane_counts_[1], labelled);
     std::uint16_t* const classes = class_row(1);
-    for (std::size_t i = 0; i < values.size(); ++i) classes[i] = std::isnan(values[i]) ? kNoValue : 1;
+    for (std::size_t i = 0; i < values.size(); ++i) classes[i] = labelled[i] == 0 ? kNoValue : 1;
+    for (std::size_t i = 0; visitor_.background && i < values.size(); ++i)
+      values[i] = labelled[i] == 0 ? kUndefined : values[i];
   }
 
   void visit(const Patch& patch) {
     const std::size_t size = pixels_.size;
-    const std::span<double> valid(valid_.data(), size);
+    const std::span valid(valid_.data(), size);
     std::size_t plane = plane_counts_[0];
     if (plan_.rasters.size() > 1) {
       mask(patch, plane + plan_.rasters[1].raster().plane_bytes.size(), plane + plane_counts_[1], valid);
       plane += plane_counts_[1];
-      if (!visitor_.background) {
-        const double* const reference = pixels_.reference.data();
-        for (std::size_t i = 0; i < size; ++i) valid[i] = std::isnan(reference[i]) ? kUndefined : valid[i];
-      }
+      if (!visitor_.background) apply_mask(reinterpret_cast<const std::byte*>(labelled_.data()), 1, valid);
     }
     if (plan_.aoi) mask(patch, plane, plane + 1, valid);
     if (plan_.reference && !pixels_.by) apply_mask(uncovered_.at(pixels_.column, pixels_.row), 1, valid);
@@ -161,9 +162,7 @@ class ValueReader {
       weights_.running_sums(pixels_.column, pixels_.row, {pixels_.areas.data(), size + 1});
       for (std::size_t i = 0; i < size; ++i) pixels_.areas[i] = pixels_.areas[i + 1] - pixels_.areas[i];
     }
-    std::uint8_t* const wanted = wanted_.data();
-    for (std::size_t i = 0; i < size; ++i) wanted[i] = std::isnan(valid[i]) ? 0 : 1;
-    pixels_.keep({wanted, size});
+    pixels_.keep(valid);
     if (pixels_.size > 0) visitor_.visit(worker_, pixels_);
   }
 
@@ -178,8 +177,8 @@ class ValueReader {
   PlaneBuffer uncovered_{1};
   std::vector<Plane> planes_;
   Pixels pixels_;
-  std::array<double, kLongestStretch> valid_{};
-  std::array<std::uint8_t, kLongestStretch> wanted_{};
+  std::array<std::uint8_t, kLongestStretch> valid_{},
+      labelled_{};  ///< 1 where map and reference have a value.
   std::vector<double> highest_;
 };
 

@@ -19,7 +19,9 @@ class Job:
     options: list[str] = field(default_factory=list)
     numpy: Optional[str] = "matrix"  # The job for numpy_tool.py; None where it would run out of memory.
     decoded: Optional[list[str]] = None  # The files that the floor reads, where the map only refers to them.
-    ties: int = 0  # Counts that may differ: mapacc takes a position within 1e-7 pixels of an edge to be on it.
+    ties: int = (
+        0  # Counts that may differ: mapacc takes a position within 1e-7 pixels of an edge to be on it.
+    )
 
 
 @dataclass
