@@ -50,6 +50,13 @@ class SampleSize {
 class Changes {
  public:
   void add(double change) { (change < 0 ? down_ : up_) += change * change; }
+  /// The changes at both limits of one proportion, which go opposite ways.
+  void add(double first, double second) {
+    const double fall = std::min(first, second);
+    const double rise = std::max(first, second);
+    down_ += fall * fall;
+    up_ += rise * rise;
+  }
   /// The root sum of squares on each side of `value`, but no less than `least`.
   [[nodiscard]] Limits around(double value, double least) const;
 

@@ -32,6 +32,7 @@ std::vector<ByOutcome> class_outcomes(const ErrorMatrix& matrix);
 struct Ratio {
   ByOutcome part{}, rest{};
 
+  auto operator<=>(const Ratio&) const = default;
   [[nodiscard]] double value(const ByOutcome& totals) const;
   /// How fast the figure changes with each of the totals.
   [[nodiscard]] ByOutcome gradient(const ByOutcome& totals) const;

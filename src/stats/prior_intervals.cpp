@@ -21,19 +21,30 @@ constexpr double kLeastDamping = 0.75;
 struct SeenCell {
   Cell cell;
   double share = 0;
-  Limits limits;
+  Limits moves;  ///< From its share to its limits, damped.
 };
 
 struct PriorStratum {
   const Stratum* stratum;
   SampleSize size;
-  std::vector<SeenCell> cells;
+  std::vector<SeenCell> cells;      ///< By source, and then by map class.
+  double unmet_share = 0;           ///< The upper limit for a cell that was never met.
   Cell commonest;                   ///< Gives up what another cell gains.
   ClassIndex reference = kOutside;  ///< Of the cells that were never met.
   double weight_error = 0;
+  std::span<const double> gains;  ///< Its row of the inverse.
+
+  [[nodiscard]] bool points_only() const {
+    return stratum->clusters.empty() && stratum->outside_clusters.count == 0;
+  }
+  /// The stratum's own prior follows a move of one of its cells (Sherman-Morrison).
+  [[nodiscard]] double damped(const Cell& cell, double distance) const {
+    const double damping = 1 + distance * (gains[cell.source] - gains[commonest.source]);
+    return distance / std::clamp(damping, kLeastDamping, 1.0);
+  }
 };
 
-PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
+PriorStratum distinct_cells(const Stratum& stratum, std::span<const double> gains, double confidence) {
   const auto key = [](const Cell& cell) { return std::tuple(cell.source, cell.map, cell.reference); };
   std::map<decltype(key(Cell{})), Cell> distinct;
   for_each_cell(stratum, [&](const Cell& cell) {
@@ -41,18 +52,21 @@ PriorStratum distinct_cells(const Stratum& stratum, double confidence) {
     if (!is_new) at->second.count += cell.count;
   });
 
-  PriorStratum result{&stratum, sample_size(stratum, confidence)};
-
+  PriorStratum result{.stratum = &stratum, .size = sample_size(stratum, confidence), .gains = gains};
+  for (const auto& [_, cell] : distinct) {
+    if (cell.count > result.commonest.count) result.commonest = cell;
+  }
   for (const auto& entry : distinct) {
     const Cell& cell = entry.second;
     const double share = cell.count / result.size.pixels();
     const auto is_cell = [&](const Cell& other) { return key(other) == entry.first ? 1.0 : 0.0; };
     // Only the effective size of clusters depends on the variance.
-    const bool points = stratum.clusters.empty() && stratum.outside_clusters.count == 0;
-    const double variance = points ? 0 : variance_of_mean(stratum, result.size, share, is_cell);
-    result.cells.push_back({cell, share, result.size.limits(share, variance)});
-    if (cell.count > result.commonest.count) result.commonest = cell;
+    const double variance = result.points_only() ? 0 : variance_of_mean(stratum, result.size, share, is_cell);
+    const auto [low, high] = result.size.limits(share, variance);
+    result.cells.push_back(
+        {cell, share, {result.damped(cell, low - share), result.damped(cell, high - share)}});
   }
+  result.unmet_share = result.size.limits(0, 0).high;
   result.reference = stratum.reference_class.value_or(result.commonest.reference);
   return result;
 }
@@ -69,7 +83,7 @@ class PriorIntervals {
         z_(z_quantile(confidence)),
         class_of_source_(sample.source_areas.size(), kOutside) {
     for (const Stratum& stratum : sample.strata) {
-      strata_.push_back(distinct_cells(stratum, confidence));
+      strata_.push_back(distinct_cells(stratum, solved.inverse[strata_.size()], confidence));
       for (const SeenCell& seen : strata_.back().cells) {
         if (seen.cell.map != kOutside) class_of_source_[seen.cell.source] = seen.cell.map;
       }
@@ -102,9 +116,13 @@ class PriorIntervals {
       const bool alike = focus && s.reference != focus && s.reference != kOutside;
       if (alike && !unfocused) unfocused = extreme_sources(s.reference, score);
       const Extremes extremes = alike ? *unfocused : extreme_sources(s.reference, score);
-      const ScoreRange range = add_changes(j, std::hypot(weight, s.weight_error), extremes, score, changes);
-      sampled_variance += weight * weight * variance_of_mean(*s.stratum, s.size, mean(s, score), score);
-      if (s.size.units() <= 1) assumed_variance += weight * weight * range.largest_variance();
+      sampled_variance +=
+          weight * weight * add_changes(s, std::hypot(weight, s.weight_error), extremes, score, changes);
+      if (s.size.units() > 1) continue;
+      ScoreRange range;
+      for (const SeenCell& seen : s.cells) range.include(score(seen.cell));
+      for (const std::int32_t source : extremes) range.include(score(cell_of(source, s.reference)));
+      assumed_variance += weight * weight * range.largest_variance();
     }
     set_interval(figure, sampled_variance + assumed_variance,
                  changes.around(figure.value, z_ * std::sqrt(sampled_variance)), bounds);
@@ -150,35 +168,29 @@ class PriorIntervals {
   }
 
   /// Moves each cell to its limits. Cells that were never met share one upper limit, so only the two that
-  /// matter most are moved.
+  /// matter most are moved. Gives the variance of the mean score, which for points takes no further pass.
   template <class Score>
-  ScoreRange add_changes(std::size_t j, double weight, Extremes extremes, Score score,
-                         Changes& changes) const {
-    const PriorStratum& s = strata_[j];
-    const std::vector<double>& gain = solved_.inverse[j];
+  double add_changes(const PriorStratum& s, double weight, Extremes extremes, Score score,
+                     Changes& all_changes) const {
     const double base = score(s.commonest);
-    const auto move = [&](const Cell& cell, double rate, double distance) {
-      // The stratum's own prior follows the move (Sherman-Morrison).
-      const double damping = 1 + distance * (gain[cell.source] - gain[s.commonest.source]);
-      changes.add(weight * rate * distance / std::clamp(damping, kLeastDamping, 1.0));
-    };
-    ScoreRange range;
+    Changes changes = all_changes;  // A copy stays in registers.
+    double mean_rate = 0, mean_square = 0;
     for (const SeenCell& seen : s.cells) {
       const double rate = score(seen.cell) - base;
-      move(seen.cell, rate, seen.limits.low - seen.share);
-      move(seen.cell, rate, seen.limits.high - seen.share);
-      range.include(rate);
+      changes.add(weight * rate * seen.moves.low, weight * rate * seen.moves.high);
+      mean_rate += seen.share * rate;
+      mean_square += seen.share * rate * rate;
     }
     for (const std::int32_t source : extremes) {
       const Cell cell = cell_of(source, s.reference);
-      const double rate = score(cell) - base;
-      const bool met = std::ranges::any_of(s.cells, [&](const SeenCell& seen) {
-        return seen.cell.source == source && seen.cell.map == cell.map;
-      });
-      if (!met) move(cell, rate, s.size.limits(0, 0).high);
-      range.include(rate);
+      const auto alike = std::ranges::equal_range(
+          s.cells, std::pair(source, cell.map), {},
+          [](const SeenCell& seen) { return std::pair(seen.cell.source, seen.cell.map); });
+      if (alike.empty()) changes.add(weight * (score(cell) - base) * s.damped(cell, s.unmet_share));
     }
-    return range;
+    all_changes = changes;
+    if (!s.points_only()) return variance_of_mean(*s.stratum, s.size, base + mean_rate, score);
+    return variance_factor(s.size) * s.size.pixels() * std::max(0.0, mean_square - mean_rate * mean_rate);
   }
 
   const SolvedPriors& solved_;
@@ -211,15 +223,14 @@ void carry_prior_uncertainty(const Sample& sample, const SolvedPriors& solved, d
     const bool one_stratum = std::ranges::count_if(sample.strata, [k](const Stratum& s) {
                                return s.reference_class.value_or(k) == k;
                              }) == 1;
+    // IoU and F1 are one ratio.
+    std::map<Ratio, Figure> known;
+    if (all_inside) known[kAreaShare] = result.area[k];
     for (const ClassRatio& r : ratios) {
       if (r.figure == &ClassAccuracy::producers_accuracy && one_stratum) continue;  // No prior enters it.
-      Figure plain{r.ratio.value(totals[k])};
-      if (r.figure == &ClassAccuracy::area_share && all_inside) {
-        plain = result.area[k];
-      } else {
-        intervals.apply(plain, class_gradient(k, r.ratio.gradient(totals[k])), k);
-      }
-      result.per_class[k].*r.figure = r.scaled(plain);
+      const auto [plain, is_new] = known.try_emplace(r.ratio, Figure{r.ratio.value(totals[k])});
+      if (is_new) intervals.apply(plain->second, class_gradient(k, r.ratio.gradient(totals[k])), k);
+      result.per_class[k].*r.figure = r.scaled(plain->second);
     }
   }
 }
