@@ -17,14 +17,17 @@ endif()
 # One test per file, so that ctest runs them side by side; cases marked slow are one more.
 function(mapacc_pytest name marks path)
   add_test(NAME ${name} COMMAND ${MAPACC_PYTHON} -B -m pytest -q -p no:cacheprovider -m ${marks} ${path})
-  # pytest exits with 5 when the marks select nothing.
+  # pytest exits with 5 when it finds no test, as where QGIS is missing.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT MAPACC=$<TARGET_FILE:mapacc_cli> SKIP_RETURN_CODE 5)
 endfunction()
 
 file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/test_*.py)
 foreach(file IN LISTS files)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${file})
-  mapacc_pytest(${name} "not slow" ${file})
+  file(STRINGS ${file} all_slow REGEX "^pytestmark = pytest.mark.slow")
+  if(NOT all_slow)
+    mapacc_pytest(${name} "not slow" ${file})
+  endif()
 endforeach()
 mapacc_pytest(cli_slow slow ${CMAKE_CURRENT_LIST_DIR})
 # The longest test starts first.
