@@ -19,7 +19,9 @@ constexpr std::size_t kMaxLegendEntries = 65'536;
 
 // Headings, the most telling first.
 constexpr std::string_view kCodeHeadings =
-    "value pixelvalue code classcode classvalue gridcode dn classid class classnumber label category id";
+    "value pixelvalue code classcode classvalue gridcode dn classid class classnumber label category";
+constexpr std::string_view kRowNumberHeadings =
+    "fid oid objectid ogcfid rowid row index no nr n sn sno unnamed0";
 constexpr std::string_view kNameHeadings =
     "name classname classnames label class category landcover covertype type description";
 
@@ -37,6 +39,10 @@ void add_entry(Legend& legend, Code code, const LegendEntry& entry, const Table&
 
 bool is_code_cell(std::string_view cell) {
   return parse_code(cell).has_value();
+}
+
+bool is_amount(std::string_view heading) {
+  return is_among(heading, "count pixels pixelcount histogram area red r");
 }
 
 bool is_colour_cell(std::string_view cell) {
@@ -110,6 +116,40 @@ class LegendRows {
     return std::nullopt;
   }
 
+  /// The column of codes where no heading is a usual one. Programs and people also number the rows.
+  [[nodiscard]] std::optional<std::size_t> guess_codes(std::optional<std::size_t> names) const {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table_.columns(); ++column) {
+      if (holds(column, is_code_cell)) columns.push_back(column);
+    }
+    if (columns.empty()) return std::nullopt;
+    if (headings_.empty() || model_row == rows.front()) return columns[0];
+    const auto heading = [&](std::size_t column) {
+      return column < headings_.size() ? headings_[column] : "?";
+    };
+    const std::size_t first = columns[0];
+    std::erase_if(columns, [&](std::size_t column) {
+      return heading(column).empty() || is_among(heading(column), kRowNumberHeadings);
+    });
+    for (const std::size_t column : columns) {
+      if (heading(column).ends_with("code") || heading(column).ends_with("value")) return column;
+    }
+    // Counts and colours follow the names.
+    if (columns.empty() || (names && first < names && columns[0] > names && is_amount(heading(columns[0]))))
+      return first;
+    const auto differs = [&](std::size_t row) {
+      return table_.cell(row, columns[0]) != table_.cell(row, columns[1]);
+    };
+    if (columns.size() > 1 && columns[1] < names && !is_amount(heading(columns[1])) &&
+        std::ranges::any_of(rows, differs)) {
+      throw Error(
+          fmt::format("{}: both {} and {} could hold the class codes. Call the right column \"code\".",
+                      table_.place(model_row), in_quotes(table_.cell(model_row, columns[0])),
+                      in_quotes(table_.cell(model_row, columns[1]))));
+    }
+    return columns[0];
+  }
+
   std::vector<std::size_t> rows;
   std::size_t model_row = 0;  ///< The header, or else the first entry: it has all the columns.
 
@@ -129,7 +169,8 @@ class LegendRows {
   [[nodiscard]] bool is_header(std::size_t row) const {
     const auto cells = table_.cells(row);
     const auto known = std::ranges::count_if(cells, [](const auto& cell) {
-      return is_among(squeeze(cell), kCodeHeadings) || is_among(squeeze(cell), kNameHeadings);
+      return is_among(squeeze(cell), kCodeHeadings) || is_among(squeeze(cell), kNameHeadings) ||
+             squeeze(cell) == "id";
     });
     return known >= 2 && std::ranges::none_of(cells, is_code_cell);
   }
@@ -187,15 +228,16 @@ Legend legend_from_table(const Table& table) {
   const LegendRows source(table);
   const auto is_channel = [&](std::size_t column) { return source.holds(column, is_code_cell); };
   const auto codes = source.named(kCodeHeadings, is_code_cell);
-  if (!codes && is_channel(0) && is_channel(1) && is_channel(2) && is_channel(3)) {
+  if (!codes && !source.named("id", is_code_cell) && is_channel(0) && is_channel(1) && is_channel(2) &&
+      is_channel(3)) {
     return legend_from_colour_map(table);
   }
-  const auto code_column = source.find(kCodeHeadings, is_code_cell);
+  const auto name_column = source.find(kNameHeadings, is_name_cell);
+  const auto code_column = codes ? codes : source.guess_codes(name_column);
   if (!code_column) return {};
   auto colour_column = source.named("colour color hex rgb",
                                     [](std::string_view cell) { return !colour_in_column(cell).empty(); });
   if (!colour_column) colour_column = source.find("", is_colour_cell);
-  const auto name_column = source.find(kNameHeadings, is_name_cell);
   const std::vector<std::string> channels = channel_colours(table, source);
 
   Legend legend;

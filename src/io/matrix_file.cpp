@@ -81,6 +81,17 @@ bool holds_notes(const MatrixSide& side, const MatrixLine& line, const MatrixSid
          !other.has(line.label);
 }
 
+/// Published tables show the area or the weight of each map class beside its counts.
+bool holds_sizes(const MatrixLine& line, const MatrixSide& other) {
+  const std::vector<std::string> words = words_of(line.label);
+  const auto is_size = [](const std::string& word) {
+    return is_among(word, "area areas ha hectares km2 weight weights wi");
+  };
+  return std::ranges::any_of(words, is_size) && !other.has(line.label) &&
+         has_only_words(line.label,
+                        "area areas ha hectares km2 m2 weight weights wi map mapped stratum in pixels px");
+}
+
 /// For a line before the totals that is labelled like a statistic: PA may be pasture, UA an urban area, and
 /// Error what a classifier gave up on. Throws where that cannot be told.
 bool is_class_despite_label(const MatrixSide& side, const MatrixLine& line, const MatrixSide& other) {
@@ -104,7 +115,7 @@ void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
   std::vector<MatrixLine> classes;
   bool past_classes = false;
   for (const MatrixLine& line : side.lines) {
-    if (holds_notes(side, line, other)) continue;
+    if (holds_notes(side, line, other) || holds_sizes(line, other)) continue;
     const bool is_total = is_total_label(line.label);
     const bool is_statistic =
         is_statistic_label(line.label) && (past_classes || !is_class_despite_label(side, line, other));
@@ -185,18 +196,32 @@ void drop_unnamed_totals(MatrixSide& rows, MatrixSide& columns, Warnings& warnin
   }
 }
 
-/// Accuracies or weights under a name that is not known must not pass for a class.
+/// Whether the last line has a name, and holds more than all the others together.
+bool outweighs_the_rest(const MatrixSide& side, const MatrixSide& other) {
+  if (!other.is_labelled() || side.lines.back().label.empty() || parse_code(side.lines.back().label) ||
+      side.lines.size() <= other.lines.size())
+    return false;
+  double balance = 0;
+  for (const MatrixLine& line : side.lines) {
+    for (const MatrixLine& across : other.lines)
+      balance += (&line == &side.lines.back() ? 1 : -1) * side.count(line, across);
+  }
+  return balance > 0;
+}
+
+/// Accuracies, areas or weights under a name that is not known must not pass for a class.
 void check_last_line(const MatrixSide& side, const MatrixSide& other) {
   if (side.lines.size() < 3 || other.lines.size() < 2 || other.has(side.lines.back().label)) return;
   const MatrixLines across = MatrixLines(other.lines).first(other.lines.size() - 1);
   const auto is_fractional = [&](const MatrixLine& line) { return has_fractions(side, line, across); };
-  if (!is_fractional(side.lines.back()) ||
-      std::any_of(side.lines.begin(), side.lines.begin() + 2, is_fractional))
-    return;
+  const bool fractions = is_fractional(side.lines.back()) &&
+                         std::none_of(side.lines.begin(), side.lines.begin() + 2, is_fractional);
+  if (!fractions && !outweighs_the_rest(side, other)) return;
   throw Error(
-      fmt::format("{}: the last {} holds fractions beside whole counts, so it seems not to be a class. "
+      fmt::format("{}: the last {} holds {}, so it seems not to be a class. "
                   "Remove it, or label it as a class on both axes.",
-                  side.place(side.lines.back(), across.front()), side.noun()));
+                  side.place(side.lines.back(), across.front()), side.noun(),
+                  fractions ? "fractions beside whole counts" : "more than all others together"));
 }
 
 std::vector<std::string> class_labels(const MatrixSide& side, const MatrixSide& other) {

@@ -175,7 +175,10 @@ std::vector<MatrixLine> list_rows(const Block& block, std::optional<std::size_t>
   std::vector<MatrixLine> rows;
   for (std::size_t row = block.top; row < block.end; ++row) {
     std::string label = label_column ? table.label(row, *label_column) : "";
-    if (table.filled(row) == 1 && is_axis_name(table.cell(row, table.extent(row) - 1))) continue;
+    // pandas puts the name of the rows on a line of its own, below the header.
+    const bool heads_rows = row == block.top && label_column && !label.empty() && !is_number(label);
+    if (table.filled(row) == 1 && (heads_rows || is_axis_name(table.cell(row, table.extent(row) - 1))))
+      continue;
     // A cell merged over two columns of labels keeps its text in the left one.
     if (label.empty() && label_column > 0U && is_margin_label(table.cell(row, *label_column - 1))) {
       label = table.cell(row, *label_column - 1);

@@ -14,6 +14,8 @@
 namespace mapacc {
 namespace {
 
+constexpr std::string_view kGeometryNames = "wkt geometry geom geo thegeom wktgeom";
+
 std::size_t find_records_header(const Table& table, const Options& options) {
   std::vector<std::string> expected = coordinate_names();
   expected.insert(expected.end(), {options.field, options.map_field, options.stratum_field, options.x_field,
@@ -67,6 +69,7 @@ class TableRecords final : public RecordsBase {
     table_.check_width(row_, header_);
     feature_->SetFID(static_cast<GIntBig>(table_.row_number(row_)));
     if (coordinates_) set_point();
+    if (geometry_column_) set_geometry();
     return feature_.get();
   }
 
@@ -122,6 +125,25 @@ class TableRecords final : public RecordsBase {
     return row < end_;
   }
 
+  /// 80% is 0.8, so a comparison with 80 would keep every row or none.
+  void require_fraction_for_percent(std::size_t column, const std::string& condition) const {
+    const std::string name = fold(table_.cell(header_, column));
+    const std::size_t at = name.empty() ? std::string::npos : condition.find(name);
+    if (at == std::string::npos) return;
+    const std::string_view rest = std::string_view(condition).substr(
+        std::min(condition.find_first_not_of("\" <>=!", at + name.size()), condition.size()));
+    const double bound = parse_number(rest.substr(0, rest.find_first_of(" )"))).value_or(0);
+    bool percent = false;
+    for (std::size_t row = header_ + 1; row < end_ && bound > 1; ++row) {
+      percent = percent || table_.cell(row, column).ends_with('%');
+      if (!repeats_header(row) && table_.number(row, column) >= bound) return;
+    }
+    if (!percent) return;
+    throw Error(
+        fmt::format("{}: the column {} is in percent, and {}% is read as {}. Compare with that in --where.",
+                    path_, in_quotes(table_.cell(header_, column)), bound, bound / 100));
+  }
+
   /// Types matter only to --where, and finding one takes a pass over the column.
   void define_fields(const std::string& where) {
     const std::string condition = fold(where);
@@ -132,6 +154,7 @@ class TableRecords final : public RecordsBase {
       const bool compared = condition.find(fold(name)) != std::string::npos;
       OGRFieldDefn field(name.c_str(),
                          compared && is_numeric(column) && has_values(column) ? OFTReal : OFTString);
+      if (field.GetType() == OFTReal) require_fraction_for_percent(column, condition);
       fields->AddFieldDefn(&field);
     }
     set_fields(fields.release());
@@ -162,10 +185,53 @@ class TableRecords final : public RecordsBase {
     return found[0];
   }
 
+  /// As QGIS, GeoPandas and Earth Engine write geometry into a table, where it has no coordinate columns.
+  bool choose_geometry_column() {
+    const std::vector<std::string> names = field_names();
+    if (!find_coordinates(names, true).empty() || !find_coordinates(names, false).empty()) return false;
+    const auto found = std::ranges::find_if(
+        names, [](const std::string& name) { return is_among(squeeze(name), kGeometryNames); });
+    if (found == names.end()) return false;
+    geometry_column_ = found - names.begin();
+    if (!crs_ && *found == ".geo") crs_ = parse_crs("EPSG:4326");
+    if (!crs_) throw_unknown_crs(fmt::format("column {} is", in_quotes(*found)));
+    return true;
+  }
+
+  [[noreturn]] void throw_unknown_crs(const std::string& columns_are) const {
+    throw Error(fmt::format(
+        "{}: a table does not say which CRS its {} in. Give it with --reference-crs (EPSG:4326 for "
+        "longitude and latitude).",
+        path_, columns_are));
+  }
+
+  void set_geometry() {
+    const std::string cell(table_.cell(row_, *geometry_column_));
+    OGRGeometry* geometry =
+        cell.starts_with('{') ? OGRGeometryFactory::createFromGeoJson(cell.c_str()) : nullptr;
+    if (geometry == nullptr && !is_missing_number(cell) &&
+        OGRGeometryFactory::createFromWkt(cell.c_str(), nullptr, &geometry) != OGRERR_NONE) {
+      throw Error(fmt::format("{}: {} is neither WKT nor GeoJSON. Export the table again.",
+                              table_.place(row_, *geometry_column_), in_quotes(cell)));
+    }
+    feature_->SetGeometryDirectly(geometry);
+  }
+
+  /// No angle is over a thousand, so "15.038" is in no doubt.
+  std::optional<double> coordinate(int field) {
+    const std::string_view cell = table_.cell(row_, field);
+    const NumberReadings readings =
+        in_degrees_ && cell.size() <= 8 ? number_readings(cell) : NumberReadings();
+    if (!readings.ambiguous()) return number(field);
+    return std::abs(*readings.with_point) < std::abs(*readings.with_comma) ? readings.with_point
+                                                                           : readings.with_comma;
+  }
+
   void choose_coordinates(const Options& options) {
     if (options.x_field.empty() != options.y_field.empty()) {
       throw UsageError("--x-field and --y-field go together. Give both, or neither.");
     }
+    if (options.x_field.empty() && choose_geometry_column()) return;
     Warnings none;
     const CoordinateColumns columns =
         options.x_field.empty() ? usual_coordinates()
@@ -180,20 +246,15 @@ class TableRecords final : public RecordsBase {
                       in_quotes(x), in_quotes(y)));
     }
     if (!crs_ && is_longitude_name(x) && is_latitude_name(y)) crs_ = parse_crs("EPSG:4326");
-    if (!crs_) {
-      throw Error(
-          fmt::format("{}: a table does not say which CRS its columns {} and {} are in. Give it with "
-                      "--reference-crs (EPSG:4326 for longitude and latitude).",
-                      path_, in_quotes(x), in_quotes(y)));
-    }
+    if (!crs_) throw_unknown_crs(fmt::format("columns {} and {} are", in_quotes(x), in_quotes(y)));
     in_degrees_ =
         crs_->IsGeographic() != 0 && std::abs(crs_->GetAngularUnits() - std::numbers::pi / 180) < 1e-9;
     coordinates_ = columns;
   }
 
   void set_point() {
-    const auto x = number(coordinates_->x);
-    const auto y = number(coordinates_->y);
+    const auto x = coordinate(coordinates_->x);
+    const auto y = coordinate(coordinates_->y);
     if (!x || !y) {
       feature_->SetGeometryDirectly(nullptr);
       return;
@@ -215,6 +276,7 @@ class TableRecords final : public RecordsBase {
   std::size_t header_, row_, end_;
   std::vector<std::optional<bool>> numeric_;  ///< By column, once asked for.
   std::optional<CoordinateColumns> coordinates_;
+  std::optional<std::size_t> geometry_column_;
   bool in_degrees_ = false;
   std::unique_ptr<OGRFeature> feature_;
   std::string label_;

@@ -8,6 +8,7 @@
 #include "mapacc/workflow/locate_errors.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/design.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/error_layers.hpp"
 #include "workflow/map_picture.hpp"
 #include "workflow/reference.hpp"
@@ -85,7 +86,8 @@ LocatedAssessment assess_and_locate(const std::string& map, const std::string& r
   source.reset();
 
   LocatedAssessment result{conclude(comparison.evidence, options, comparison.design)};
-  result.assessment.provenance = provenance_of("assess", {{"map", map}, {"reference", reference}}, options);
+  result.assessment.provenance = provenance_of("assess", {{"map", map}, {"reference", reference}},
+                                               with_drawn_options(comparison.evidence, options));
   if (pass)
     locate_errors(comparison, pass->plan(), request, options, step_of(execution, compared, 1), result);
   return result;

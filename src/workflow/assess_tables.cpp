@@ -112,7 +112,7 @@ Assessment assess_labels(const std::string& table, const Options& options) {
   fit_design_to_map(nullptr, options, evidence);
   if (!evidence.drawn) require_strata_sizes(options);
   Assessment result = conclude(evidence, options, known_design(evidence, options));
-  result.provenance = provenance_of("labels", {{"table", table}}, options);
+  result.provenance = provenance_of("labels", {{"table", table}}, with_drawn_options(evidence, options));
   return result;
 }
 

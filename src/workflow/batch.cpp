@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <tuple>
+#include <set>
 
 #include "io/gdal.hpp"
+#include "io/input_files.hpp"
 #include "model/option_table.hpp"
+#include "model/text.hpp"
 #include "workflow/conclude.hpp"
 #include "workflow/design.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/each_map.hpp"
 #include "workflow/reference.hpp"
 #include "workflow/results.hpp"
@@ -57,6 +60,13 @@ std::pair<std::string, NamedValues> reading_of(const BatchJob& job) {
   return {job.reference, options_set(options)};
 }
 
+/// One spelling for each file.
+std::filesystem::path resolved(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path found = std::filesystem::canonical(native_path(path), error);
+  return error ? native_path(path) : found;
+}
+
 class Batch {
  public:
   explicit Batch(std::span<const BatchJob> jobs)
@@ -86,7 +96,8 @@ class Batch {
       const auto [evidence, design] = reference.compare(map, execution);
       result.assessment = conclude(evidence, *job.options, design);
       result.assessment->provenance =
-          provenance_of("assess", {{"map", job.map}, {"reference", job.reference}}, *job.options);
+          provenance_of("assess", {{"map", job.map}, {"reference", job.reference}},
+                        with_drawn_options(evidence, *job.options));
     } catch (const Cancelled&) {
       throw;
     } catch (const UsageError& error) {
@@ -101,19 +112,34 @@ class Batch {
   void end_job(std::size_t index) { reference_of_job_[index]->end_job(); }
 
  private:
-  /// A sample was drawn in the classes of one map at most.
+  /// A sample was drawn in the classes of one map at most. Different filters may pick different samples from
+  /// one layer, but each is a part of the whole.
   void check_strata(const Execution& execution) {
-    std::map<std::tuple<std::string, std::string, std::string>, const BatchJob*> stratified_on;
+    using Name = std::pair<std::filesystem::path, std::string>;  // A file, and its layer or band.
+    const auto sample_of = [](const BatchJob& job) {
+      return Name(resolved(job.reference), fold(job.options->layer));
+    };
+    const auto strata_of = [](const BatchJob& job) {
+      const Options& options = *job.options;
+      if (!options.strata.empty()) return Name(resolved(options.strata), "1");
+      return Name(resolved(job.map), std::to_string(options.band.value_or(1)));
+    };
+    const auto by_raster = [](const BatchJob& job) {
+      return stated_design(*job.options) == Design::kStratified && job.options->stratum_field.empty();
+    };
+    std::map<Name, std::map<std::string, std::set<Name>>> strata;  // By sample, and then by filter.
+    for (const BatchJob& job : jobs_) {
+      if (by_raster(job)) strata[sample_of(job)][job.options->where].insert(strata_of(job));
+    }
     for (std::size_t i = 0; i < jobs_.size(); ++i) {
       const BatchJob& job = jobs_[i];
-      const Options& options = *job.options;
-      if (stated_design(options) != Design::kStratified || !options.strata.empty() ||
-          !options.stratum_field.empty())
-        continue;
-      const BatchJob& first =
-          *stratified_on.try_emplace({job.reference, options.layer, options.where}, &job).first->second;
-      if (first.map == job.map && first.options->band == options.band) continue;
-      if (!reference_of_job_[i]->get(job, execution).has_strata()) require_shared_strata(options);
+      if (!by_raster(job) || !job.options->strata.empty()) continue;
+      const Name own = strata_of(job);
+      for (const auto& [where, rasters] : strata[sample_of(job)]) {
+        const bool same_units = where == job.options->where || where.empty() || job.options->where.empty();
+        if (!same_units || (rasters.size() == 1 && rasters.contains(own))) continue;
+        if (!reference_of_job_[i]->get(job, execution).has_strata()) require_shared_strata(*job.options);
+      }
     }
   }
 

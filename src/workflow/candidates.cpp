@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -19,10 +21,14 @@
 namespace mapacc {
 namespace {
 
-/// "prob_forest" and "forest score" are of the class forest. None for a name without such a word.
+/// "prob_forest" and "forest score" are of the class forest, and "p3" of 3. None without such a word.
 std::optional<std::string> class_in_heading(std::string_view name) {
   constexpr std::string_view kWords = "p pr prob probs proba probability score scores logit class";
   constexpr std::string_view kSeparators = "_ .:-";
+  const std::string_view number = name.substr(name.find_last_not_of("0123456789") + 1);
+  if (!number.empty() && number != name &&
+      is_among(fold(name.substr(0, name.size() - number.size())), kWords))
+    return std::string(number);
   const std::size_t first = name.find_first_of(kSeparators);
   if (first == std::string_view::npos || first + 1 == name.size()) return std::nullopt;
   if (is_among(fold(name.substr(0, first)), kWords)) return std::string(trim(name.substr(first + 1)));
@@ -62,6 +68,29 @@ std::size_t position_of_positive(const std::vector<std::string>& classes, const 
       fmt::format("{}: has no score for --positive {}, only for: {}. Choose one, or point to the score with "
                   "--band or --map-field.",
                   path, in_quotes(positive), list_some(classes)));
+}
+
+/// Throws where the band that is taken for a class is not the one that the file calls so.
+void require_bands_agree(const std::string& path, Options options, const Raster& taken,
+                         const std::vector<std::string>& classes) {
+  if (classes.empty()) return;
+  const bool one_of_them = std::exchange(options.band, std::nullopt).has_value();
+  const std::vector<Band> all = one_of_them ? open_map(path, options, Content::kScores).bands : taken.bands;
+  std::map<ClassKey, int> named;
+  const auto class_of = [](const Band& band) {
+    return key_of(class_in_heading(band.description).value_or(band.description));
+  };
+  for (const Band& band : all) named.emplace(class_of(band), band.number);
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const ClassKey key = key_of(classes[i]);
+    // Numbers in descriptions often only count the bands.
+    if (has_code(key) || !named.contains(key) || class_of(taken.bands[i]) == key) continue;
+    throw Error(
+        fmt::format("{}: calls band {} {}, but {} takes band {} for it. Drop that option, or correct the "
+                    "descriptions of the bands.",
+                    path, named.at(key), in_quotes(classes[i]), one_of_them ? "--band" : "--classes",
+                    taken.bands[i].number));
+  }
 }
 
 bool is_bookkeeping(const std::string& name) {
@@ -176,9 +205,12 @@ Raster open_scores(const std::string& path, const Options& options, const ScoreO
     throw Error(fmt::format("{}: has {} bands of scores, but --classes names {}. Give one for each.", path,
                             bands, classes.size()));
   if (bands == 1 && !score_options.positive.empty()) classes = {score_options.positive};
+  require_bands_agree(path, options, raster, classes);
   if (classes.empty()) {
-    if (bands == 1)
-      throw Error(fmt::format("{}: has one band. Say which class it scores, with --positive CLASS.", path));
+    if (bands == 1) {
+      throw Error(fmt::format("{}: {} one band. Say which class it scores, with --positive CLASS.", path,
+                              options.band ? "--band takes" : "has"));
+    }
     for (const Band& band : raster.bands) classes.push_back(band.description);
     const auto is_unnamed = [](const std::string& name) {
       return name.empty() || fold(name).starts_with("band ");
@@ -240,7 +272,10 @@ Comparison read_score_table(const std::string& path, const Options& options,
 
   std::vector<std::string> classes(columns.size());
   std::ranges::transform(columns, classes.begin(), &ScoreColumn::name);
-  classes = classes_in_headings(std::move(classes));
+  const auto is_label = [&](const std::string& name) {
+    return std::ranges::count(evidence.reference_labels.texts(), key_of(name), key_of) > 0;
+  };
+  if (std::ranges::none_of(classes, is_label)) classes = classes_in_headings(std::move(classes));
   if (!score_options.positive.empty()) {
     if (columns.size() > 1)
       columns = {std::move(columns[position_of_positive(classes, score_options.positive, path)])};

@@ -14,6 +14,7 @@ ClassScheme::ClassScheme(const Options& options, const Legend& map_legend, const
                          bool coded_map)
     : sides_{Side{ClassNames(map_legend)}, Side{ClassNames(reference_legend)}}, coded_map_(coded_map) {
   read_recoding(Axis::kMap, options.recode_map, options);
+  if (!options.legend.empty()) require_legend_before_recoding(options.legend);
   recoded_map_names_ = names_after_recoding(std::array{Axis::kMap});
   read_recoding(Axis::kReference, options.recode_reference, options);
   // The side that keeps its codes knows best what they mean.
@@ -49,11 +50,44 @@ ClassKey ClassScheme::original(Axis side, std::string_view label) const {
   if (has_code(key)) return key;
   if (const auto own = find(side_of(side).names, label, side)) return *own;
   if (side == Axis::kMap) return key;
-  // A reference without a legend speaks of the map's classes.
-  if (const auto on_map = find(recoded_map_names_, label, side)) return *on_map;
-  if (const auto merged = find(side_of(Axis::kMap).names, label, Axis::kMap))
-    return recode(Axis::kMap, *merged);
-  return key;
+  return borrowed(label).value_or(key);
+}
+
+// A reference without a legend speaks of the map's classes: as they were where it is recoded like the map,
+// and otherwise as they have become.
+std::optional<ClassKey> ClassScheme::borrowed(std::string_view name) const {
+  const Side& map = side_of(Axis::kMap);
+  const Side& reference = side_of(Axis::kReference);
+  if (const auto named = reference.named_sources.find(key_of(name)); named != reference.named_sources.end())
+    return named->second;
+  const std::vector<ClassKey> before = map.names.called(name);
+  if (before.size() == 1 && recoded_alike(before[0])) return before[0];
+  std::optional<ClassKey> after = find(recoded_map_names_, name, Axis::kReference);
+  if (const auto merged = after ? std::nullopt : find(map.names, name, Axis::kMap))
+    after = recode(Axis::kMap, *merged);
+  if (!after || !recodes(Axis::kReference, *after) || !recodes(Axis::kMap, *after)) return after;
+  if (std::ranges::count(before, *after) > 0 || recode(Axis::kMap, *after) == *after) return after;
+  throw Error(
+      fmt::format("--recode-reference recodes {0}, which is '{1}' only after --recode-map, so that name is "
+                  "unclear. Recode a "
+                  "reference of names by name, and give the priors of one of codes by code.",
+                  text_of(*after), name));
+}
+
+bool ClassScheme::recoded_alike(const ClassKey& original) const {
+  return recodes(Axis::kReference, original) &&
+         recode(Axis::kReference, original) == recode(Axis::kMap, original);
+}
+
+bool ClassScheme::keeps_map_name(const ClassKey& original) const {
+  return !recodes(Axis::kReference, original) || recodes_away(Axis::kReference, original) ||
+         recoded_alike(original);
+}
+
+bool ClassScheme::names_original(std::string_view name) const {
+  return !side_of(Axis::kReference).names.called(name).empty() ||
+         side_of(Axis::kReference).named_sources.contains(key_of(name)) ||
+         keeps_map_name(original(Axis::kReference, name));
 }
 
 ClassKey ClassScheme::recode(Axis side, const ClassKey& original) const {
@@ -62,7 +96,7 @@ ClassKey ClassScheme::recode(Axis side, const ClassKey& original) const {
 }
 
 bool ClassScheme::recodes_away(Axis side, const ClassKey& original) const {
-  return side_of(side).recoding.contains(original) && !side_of(side).targets.contains(original);
+  return recodes(side, original) && !side_of(side).targets.contains(original);
 }
 
 bool ClassScheme::ignores(Axis side, const ClassKey& original) const {
@@ -92,7 +126,10 @@ void ClassScheme::read_recoding(Axis side, const std::string& pairs, const Optio
       if (!keys.empty()) target = keys[0];
     }
     std::vector<ClassKey> sources = parse_code(from) ? std::vector<ClassKey>() : recoded.names.called(from);
-    if (sources.empty()) sources.push_back(original(side, from));
+    if (sources.empty()) {
+      sources.push_back(side == Axis::kMap ? original(side, from) : source_in_reference(from, target));
+      if (!parse_code(from)) recoded.named_sources.emplace(key_of(from), sources[0]);
+    }
     if (!has_code(sources[0])) recoded.recoded_names.push_back(from);
     for (const ClassKey& source : sources) {
       if (recoded.recoding.emplace(source, target).first->second == target) continue;
@@ -101,6 +138,14 @@ void ClassScheme::read_recoding(Axis side, const std::string& pairs, const Optio
     recoded.targets.insert(target);
   }
   sides_[static_cast<std::size_t>(side)] = std::move(recoded);
+}
+
+ClassKey ClassScheme::source_in_reference(const std::string& from, const ClassKey& target) const {
+  const std::vector<ClassKey> before = side_of(Axis::kMap).names.called(from);
+  // The map's own pair again, or a name that the recoded map has lost, can only mean the class as it was.
+  const bool as_it_was = !parse_code(from) && before.size() == 1 &&
+                         (recode(Axis::kMap, before[0]) == target || recoded_map_names_.called(from).empty());
+  return as_it_was ? before[0] : original(Axis::kReference, from);
 }
 
 ClassNames ClassScheme::names_after_recoding(std::span<const Axis> sides) const {
@@ -166,8 +211,11 @@ std::string ClassScheme::title(Axis side, std::string_view label) const {
   const ClassKey key = original(side, label);
   if (!has_code(key)) return std::string(label);
   const bool own_names = side == Axis::kMap || !side_of(side).names.entries().empty();
-  return ClassInfo{text_of(key), (own_names ? side_of(side).names : recoded_map_names_)[key].name, {}}
-      .title();
+  if (!own_names && !keeps_map_name(key)) return text_of(key);
+  const ClassNames& names = own_names            ? side_of(side).names
+                            : recoded_alike(key) ? side_of(Axis::kMap).names
+                                                 : recoded_map_names_;
+  return ClassInfo{text_of(key), names[key].name, {}}.title();
 }
 
 }  // namespace mapacc

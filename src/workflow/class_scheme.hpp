@@ -31,8 +31,15 @@ class ClassScheme {
   [[nodiscard]] ClassKey recode(Axis side, const ClassKey& original) const;
   [[nodiscard]] bool ignores(Axis side, const ClassKey& original) const;
   [[nodiscard]] bool ignores_final(const ClassKey& key) const { return ignored_.contains(key); }
+  [[nodiscard]] bool recodes(Axis side, const ClassKey& original) const {
+    return side_of(side).recoding.contains(original);
+  }
   /// Whether recoding leaves no class with this code or name on that side.
   [[nodiscard]] bool recodes_away(Axis side, const ClassKey& original) const;
+
+  /// Whether a name tells an original of the reference. One from the map's legend does not where the
+  /// reference had that code for something else.
+  [[nodiscard]] bool names_original(std::string_view name) const;
 
   /// The final class that the user means by a code or a name.
   [[nodiscard]] ClassKey final_class(std::string_view text) const;
@@ -60,7 +67,8 @@ class ClassScheme {
     ClassNames names;
     std::map<ClassKey, ClassKey> recoding;
     std::set<ClassKey> targets, ignored;
-    std::vector<std::string> recoded_names;  ///< Keys of the recoding that no legend knows.
+    std::vector<std::string> recoded_names;      ///< Keys of the recoding that no legend knows.
+    std::map<ClassKey, ClassKey> named_sources;  ///< By the name in a pair that its own legend lacks.
   };
 
   static std::string_view recode_option(Axis side) {
@@ -68,6 +76,11 @@ class ClassScheme {
   }
   [[nodiscard]] const Side& side_of(Axis side) const { return sides_[static_cast<std::size_t>(side)]; }
   [[nodiscard]] std::optional<ClassKey> find(const ClassNames& names, std::string_view name, Axis side) const;
+  [[nodiscard]] std::optional<ClassKey> borrowed(std::string_view name) const;
+  [[nodiscard]] bool recoded_alike(const ClassKey& original) const;
+  [[nodiscard]] bool keeps_map_name(const ClassKey& original) const;
+  [[nodiscard]] ClassKey source_in_reference(const std::string& from, const ClassKey& target) const;
+  void require_legend_before_recoding(const std::string& path) const;
   void read_recoding(Axis side, const std::string& pairs, const Options& options);
   [[nodiscard]] ClassNames names_after_recoding(std::span<const Axis> sides) const;
   void ignore(const std::string& text);

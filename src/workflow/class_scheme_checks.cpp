@@ -42,6 +42,22 @@ void ClassScheme::require_match(const ClassKey& key, std::string_view text, cons
   throw Error(fmt::format("{}: '{}' {}, {}.", place, text, problem, otherwise));
 }
 
+void ClassScheme::require_legend_before_recoding(const std::string& path) const {
+  const Side& map = side_of(Axis::kMap);
+  const auto named = [&](const ClassKey& key) { return !map.names[key].name.empty(); };
+  const bool name_would_move = std::ranges::any_of(map.recoding, [&](const auto& pair) {
+    return pair.first != pair.second && map.targets.contains(pair.first) && named(pair.first);
+  });
+  if (!name_would_move || !std::ranges::all_of(map.targets, named)) return;
+  for (const auto& [source, target] : map.recoding) {
+    if (named(source)) continue;
+    throw Error(fmt::format(
+        "{}: has no name for class {}, and so seems to list the codes after --recode-map. A legend "
+        "names the map's own codes. Name those, or recode to names, as in 1=Forest,2=Forest.",
+        path, text_of(source)));
+  }
+}
+
 void ClassScheme::require_legends_agree(const std::string& map_path, const std::string& reference_path,
                                         Warnings& warnings) const {
   const Side& map = side_of(Axis::kMap);

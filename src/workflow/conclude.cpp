@@ -18,10 +18,16 @@
 namespace mapacc {
 namespace {
 
+std::string list_titles(const ClassTable& classes, const std::vector<ClassId>& ids) {
+  std::vector<std::string> titles;
+  for (const ClassId id : ids) titles.push_back(classes.info(id).title());
+  return list_some(titles);
+}
+
 /// Throws where the two sides have no class in common, and warns where their codes seem to match only in
 /// part.
 void compare_class_sets(const Evidence& evidence, const ClassTable& classes, const Observations& observations,
-                        Warnings& warnings) {
+                        const Options& options, Warnings& warnings) {
   std::vector<bool> on_map(classes.size());
   for (const LabelClass& found : classes.labels(Axis::kMap)) on_map[found.id] = true;
   // A class is the map's too where its legend names it.
@@ -44,19 +50,25 @@ void compare_class_sets(const Evidence& evidence, const ClassTable& classes, con
   }
   for (const LabelClass& found : classes.labels(Axis::kReference)) map_only[found.id] = false;
 
-  const auto list = [&](const std::vector<ClassId>& ids) {
-    std::vector<std::string> titles;
-    for (const ClassId id : ids) titles.push_back(classes.info(id).title());
-    return list_some(titles);
-  };
+  for (const ClassId id : classes.in_order(map_only)) {
+    if (!is_fill_value(classes.key(id)) || named_on_map(id) || !evidence.account ||
+        !options.map_nodata.empty())
+      continue;
+    warnings.push_back(
+        {"map_fill_value",
+         fmt::format("The map has {0}, which the reference never uses, and it counts as a "
+                     "class that is always wrong. If it marks missing data, give --map-nodata {0}.",
+                     classes.info(id).label)});
+  }
   const std::vector<ClassId> strangers = classes.in_order(reference_only);
   if (strangers.empty()) return;
   if (!any_common) {
     const std::vector<ClassId> mapped = classes.in_order(on_map);
     throw Error(fmt::format(
-        "{}: has no class in common with the map. It has {}; the map has {}. Check --field, and match the "
+        "{}: has no class in common with the map. It has {}; the map has {}. {} the "
         "codes with --recode-reference, as in {}={}. If the map is continuous, use mapacc continuous.",
-        evidence.reference_path, list(strangers), list(mapped), classes.info(strangers[0]).label,
+        evidence.reference_path, list_titles(classes, strangers), list_titles(classes, mapped),
+        evidence.account ? "Check --field, and match" : "Match", classes.info(strangers[0]).label,
         classes.info(mapped[0]).label));
   }
   const std::vector<ClassId> unused = classes.in_order(map_only);
@@ -66,14 +78,36 @@ void compare_class_sets(const Evidence& evidence, const ClassTable& classes, con
        fmt::format(
            "Where the two are compared, only the reference has class {}{}. If the two sides code their "
            "classes differently, use --recode-reference{}.",
-           list(strangers), unused.empty() ? "" : ", and only the map has class " + list(unused),
+           list_titles(classes, strangers),
+           unused.empty() ? "" : ", and only the map has class " + list_titles(classes, unused),
            any_fill_value ? "; if a value means unlabelled, --reference-nodata" : "")});
+}
+
+/// Estimated priors would give a class without reference no area at all, and be sure of it.
+void require_reference_of_mapped(const Evidence& evidence, const ClassTable& classes,
+                                 const Observations& observations) {
+  std::vector<bool> lacking(classes.size());
+  for (const Outcome& outcome : observations.outcomes) {
+    if (!outcome.excluded) lacking[outcome.map] = true;
+  }
+  for (const Outcome& outcome : observations.outcomes) {
+    if (!outcome.excluded) lacking[outcome.reference] = false;
+  }
+  if (const std::vector<ClassId> ids = classes.in_order(lacking); !ids.empty()) {
+    throw Error(
+        fmt::format("cannot estimate the priors: the map has class {}, but {} has no usable reference of it. "
+                    "Add some, merge the "
+                    "class into another with --recode-map, leave it out with --ignore, or give the priors.",
+                    list_titles(classes, ids), evidence.reference_path));
+  }
 }
 
 /// The area of each class as the map shows it, by id; empty where the design does not know.
 std::vector<double> mapped_area_by_class(const Evidence& evidence, const ClassTable& classes,
                                          const Strata& strata, const Observations& observations,
                                          const Options& options, std::optional<Design> design) {
+  // Given strata reach beyond an area of interest.
+  if (strata.sizes_given() && design == Design::kStratified && !options.aoi.empty()) return {};
   if (strata.sizes_given()) return strata.given_mapped_areas();
   if (evidence.totals.empty() || !needs_mapped_areas(options, design)) return {};
   std::vector<double> areas(classes.size());
@@ -182,7 +216,8 @@ Assessment conclude(const Evidence& evidence, const Options& options, std::optio
   const Observations observations =
       observe(evidence, classes, strata, polygon_unit(options, design), design == Design::kCensus);
   require_usable_unit(evidence, observations);
-  compare_class_sets(evidence, classes, observations, result.warnings);
+  compare_class_sets(evidence, classes, observations, options, result.warnings);
+  if (priors_from(options) == PriorsFrom::kMap) require_reference_of_mapped(evidence, classes, observations);
   const SampleBuilder builder(evidence, strata, observations, options, design);
   if (evidence.account) result.reference = observations.account;
   result.unit = observations.unit;

@@ -13,6 +13,7 @@
 #include "model/text.hpp"
 #include "stats/error_totals.hpp"
 #include "workflow/by_region.hpp"
+#include "workflow/gap_values.hpp"
 #include "workflow/reference_layer.hpp"
 #include "workflow/results.hpp"
 #include "workflow/value_survey.hpp"

@@ -60,7 +60,42 @@ void warn_of_other_ground(const Options& options, Evidence& evidence) {
            evidence.reference_path, evidence.map_path,
            lacks_aoi
                ? " To get them, and narrower limits on the map that it was drawn from, give the same --aoi."
-               : "")});
+               : " If it was drawn from this map with --map-nodata, give that again.")});
+}
+
+/// Throws where a class that the draw merged away is left on one side only.
+void require_recoding_on_both_sides(const Evidence& evidence, const Options& options) {
+  const std::string& recorded = evidence.drawn->recode_map;
+  if (recorded.empty()) return;
+  const ClassScheme as_drawn({.recode_map = recorded}, evidence.map_legend, {}, true);
+  const ClassScheme scheme = scheme_for(evidence, options);
+  const ClassTable classes(evidence, scheme, options);
+  for (const LabelClass& found : classes.labels(Axis::kMap)) {
+    if (found.ignored || !as_drawn.recodes_away(Axis::kMap, found.original)) continue;
+    const bool labelled = std::ranges::any_of(classes.labels(Axis::kReference), [&](const LabelClass& other) {
+      return !other.ignored && classes.key(other.id) == found.original;
+    });
+    if (labelled && scheme.recodes_away(Axis::kMap, found.original)) {
+      throw Error(fmt::format(
+          "{0}: was drawn with --recode-map {1}, but has labels of class {2}. Merge them too with "
+          "--recode-reference {1}, or keep the class on both sides with --recode-map {2}={2}.",
+          evidence.reference_path, recorded, text_of(found.original)));
+    }
+    if (!labelled && !scheme.recodes(Axis::kMap, found.original)) {
+      throw Error(
+          fmt::format("{0}: was drawn with --recode-map {1}, which yours replaces, and has no label of class "
+                      "{2}. Add {1} to "
+                      "your --recode-map, or {2}={2} to keep the class.",
+                      evidence.reference_path, recorded, text_of(found.original)));
+    }
+  }
+}
+
+void note_ignored_classes(Evidence& evidence) {
+  if (evidence.drawn->ignore.empty()) return;
+  evidence.warnings.push_back(
+      {"classes_not_sampled", fmt::format("{} was drawn with --ignore {}, so no figure includes that ground.",
+                                          evidence.reference_path, evidence.drawn->ignore)});
 }
 
 void fit_design(bool has_map, bool same_map, const Options& options, Evidence& evidence) {
@@ -71,6 +106,8 @@ void fit_design(bool has_map, bool same_map, const Options& options, Evidence& e
                     "the --recode-map that leads from its classes to the sample's; 1=1 changes none.",
                     evidence.reference_path, drawn.recode_map, evidence.map_path));
   }
+  if (same_map) require_recoding_on_both_sides(evidence, options);
+  if (options.ignore.empty()) note_ignored_classes(evidence);
   const bool from_map = drawn.by_class || drawn.design != SampleDesign::kStratified;
   if (same_map && from_map && map_gives_same_strata(evidence, options)) {
     evidence.stratum_areas.clear();
@@ -114,7 +151,8 @@ void fit_design_to_maps(const Options& options, Evidence& evidence) {
 
 Options with_drawn_options(const Evidence& evidence, Options options) {
   if (!evidence.drawn) return options;
-  if (!evidence.drawn->ignore.empty()) options.ignore.push_back(evidence.drawn->ignore);
+  const std::string& ignore = evidence.drawn->ignore;
+  if (!ignore.empty() && std::ranges::count(options.ignore, ignore) == 0) options.ignore.push_back(ignore);
   if (options.recode_map.empty()) options.recode_map = evidence.drawn->recode_map;
   return options;
 }

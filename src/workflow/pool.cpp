@@ -9,6 +9,7 @@
 #include "model/text.hpp"
 #include "workflow/class_table.hpp"
 #include "workflow/conclude.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/results.hpp"
 #include "workflow/zone_outlines.hpp"
 
@@ -240,7 +241,8 @@ Assessment Pool::conclude(std::span<const Raster> tiles, const Options& options,
   NamedValues inputs{{"map", map.path()}, {"reference", whole.reference_path}};
   for (const Raster& tile : tiles)
     inputs.emplace_back(fmt::format("tile {}", inputs.size() - 1), tile.path());
-  result.provenance = provenance_of(std::move(command), std::move(inputs), options);
+  result.provenance =
+      provenance_of(std::move(command), std::move(inputs), with_drawn_options(whole, options));
   return result;
 }
 

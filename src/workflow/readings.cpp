@@ -100,6 +100,7 @@ Comparison read_rows(std::vector<std::vector<double>> columns, Evidence evidence
     evidence.counts.push_back({complete ? best[i] + 1U : 0, Claim::kOwn, {1, 0}});
     evidence.count_ends.push_back(evidence.counts.size());
   }
+  if (evidence.drawn) evidence.drawn->recode_map.clear();  // It is of another map's codes.
   fit_design_to_map(nullptr, options, evidence);
   if (!evidence.drawn) require_strata_sizes(options);
   const std::optional<Design> design = known_design(evidence, options);

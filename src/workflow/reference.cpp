@@ -40,6 +40,7 @@ void introduce_map(const Raster& map, const Options& options, Evidence& evidence
     // Such a map has no codes of its own, and so means the reference's.
     for (const std::string& label : map.derived_classes) evidence.map_labels.intern(label);
     if (map.legend.empty()) evidence.map_legend = evidence.reference_legend;
+    if (evidence.drawn) evidence.drawn->recode_map.clear();
   }
   evidence.areas_in_pixels = !map.crs.known();
   const ClassScheme scheme(with_drawn_options(evidence, options), class_legend(map),

@@ -11,6 +11,7 @@
 #include "model/text.hpp"
 #include "workflow/candidates.hpp"
 #include "workflow/drawn_sample.hpp"
+#include "workflow/gap_values.hpp"
 #include "workflow/reference_layer.hpp"
 #include "workflow/results.hpp"
 #include "workflow/score_stream.hpp"
@@ -22,6 +23,25 @@ namespace {
 
 /// More than refining ever takes: each pass narrows a doubtful bin at least tenfold.
 constexpr std::size_t kMostScorePasses = 1000;
+
+/// A class without a score is a negative or a miss, and shows in no figure. So fill must not pass for one.
+void check_fill_among(const std::set<ClassId>& unscored, const ClassTable& classes, const std::string& path,
+                      bool one_score, Warnings& warnings) {
+  if (one_score && unscored.size() == 1) return;  // The rest, by whatever code.
+  std::vector<ClassId> fills;
+  std::ranges::copy_if(unscored, std::back_inserter(fills), [&](ClassId id) {
+    return is_fill_value(classes.key(id)) && classes.info(id).name.empty();
+  });
+  for (const ClassId id : fills) {
+    const std::string question = fmt::format(
+        "{0}: has the value {1}, which has no score and often marks missing data. If it does, give "
+        "--reference-nodata {1}; if it is a class, give --reference-nodata none.",
+        path, classes.info(id).label);
+    // Classifiers number their classes from 0, and one score cannot tell whether this one did.
+    if (!one_score || classes.key(id) != ClassKey(Code{0})) throw Error(question);
+    warnings.push_back({"zero_is_negative", question + " It counts as a negative."});
+  }
+}
 
 /// Throws where the reference's classes and those of the scores do not go by the same labels.
 void match_candidates(const Weighing& weighing, const Evidence& evidence, std::size_t candidates,
@@ -42,6 +62,8 @@ void match_candidates(const Weighing& weighing, const Evidence& evidence, std::s
           fmt::format("{}: class {} has two scores. Check --classes.", evidence.map_path, scored.back()));
     any_met = unscored.erase(candidate.id) > 0 || any_met;
   }
+  if (any_met && weighing.options().reference_nodata.empty())
+    check_fill_among(unscored, classes, evidence.reference_path, candidates == 1, warnings);
   if (unscored.empty() || (candidates == 1 && any_met)) return;
   std::vector<std::string> others;
   for (const ClassId id : unscored) others.push_back(classes.info(id).title());

@@ -134,10 +134,17 @@ void Strata::read_priors() {
     const ClassKey recoded = scheme.recode(Axis::kReference, original);
     // A name tells by itself; a code may since have gone to another class.
     const bool is_name = !has_code(key_of(prior.key));
+    if (is_name && !scheme.names_original(prior.key)) return false;
     return recoded != original && recoded != meant &&
            (is_name || std::ranges::none_of(classes_.labels(Axis::kReference), is_meant));
   });
   for (const auto& [text, prior, place] : priors) {
+    if (by_original && !has_code(key_of(text)) && !scheme.names_original(text)) {
+      throw Error(
+          fmt::format("{}: '{}' is a class after recoding, but other priors are of classes before it. "
+                      "Give all by the reference's own codes, or all for the recoded classes.",
+                      place, text));
+    }
     const ClassKey key = by_original ? scheme.original(Axis::kReference, text) : scheme.final_class(text);
     const ClassKey final_key = by_original ? scheme.recode(Axis::kReference, key) : key;
     if (by_original ? scheme.ignores(Axis::kReference, key) : scheme.ignores_final(key)) continue;

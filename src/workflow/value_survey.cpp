@@ -7,12 +7,11 @@
 #include <deque>
 #include <memory>
 
-#include <fmt/format.h>
 #include <gdal.h>
 
 #include "grid/parallel.hpp"
 #include "io/pixel_values.hpp"
-#include "mapacc/model/error.hpp"
+#include "workflow/gap_values.hpp"
 
 namespace mapacc {
 namespace {
@@ -39,7 +38,10 @@ class ValueReader {
  public:
   ValueReader(const ScanPlan& plan, const PixelWeights& weights, const PixelVisitor& visitor, int worker)
       : plan_(plan), weights_(weights), visitor_(visitor), worker_(worker), map_(plan.rasters[0].raster()) {
-    for (const Alignment& alignment : plan.rasters) plane_counts_.push_back(alignment.plane_bytes().size());
+    for (const Alignment& alignment : plan.rasters) {
+      plane_counts_.push_back(alignment.plane_bytes().size());
+      if (holds_values(alignment)) watches.emplace_back(alignment.raster());
+    }
     pixels_.map.assign(map_.bands.size(), std::vector<double>(kLongestStretch));
     pixels_.best.resize(kLongestStretch);
     if (plan.rasters.size() > 1) pixels_.reference.resize(kLongestStretch);
@@ -65,6 +67,8 @@ class ValueReader {
     }
     return {window, patch.whole, seen_planes(patch), patch.spans};
   }
+
+  std::vector<GapWatch> watches;  ///< Of the map and, where it holds values too, the reference.
 
  private:
   std::span<const Plane> seen_planes(const Patch& patch) {
@@ -163,6 +167,8 @@ class ValueReader {
       for (std::size_t i = 0; i < size; ++i) pixels_.areas[i] = pixels_.areas[i + 1] - pixels_.areas[i];
     }
     pixels_.keep(valid);
+    watches[0].see(pixels_.map, pixels_.size);
+    if (watches.size() > 1) watches[1].see({&pixels_.reference, 1}, pixels_.size);
     if (pixels_.size > 0) visitor_.visit(worker_, pixels_);
   }
 
@@ -237,27 +243,14 @@ Survey survey_values(const ScanPlan& plan, const PixelWeights& weights, bool wei
                     return readers[worker]->view(patch);
                   }};
   Survey found = survey(plan, weights, weigh_tallies, execution, &lens);
+  std::erase(readers, nullptr);
+  for (std::size_t i = 0; !readers.empty() && i < readers[0]->watches.size(); ++i) {
+    GapWatch watch = readers[0]->watches[i];
+    for (const auto& reader : readers) watch.merge(reader->watches[i]);
+    watch.require_none();
+  }
   found.map_labels = plan.rasters[0].raster().derived_classes;
   return found;
-}
-
-void require_real_values(const std::string& path, double low, double high, std::string_view option,
-                         const std::string& given) {
-  constexpr double kLargest = 1e60;  // Fourth powers are taken.
-  for (const double value : {low, high}) {
-    if (!(std::abs(value) <= kLargest) && low <= high) {
-      throw Error(fmt::format(
-          "{}: holds the value {}, from which no figure can be computed. Set such values to nodata.", path,
-          value));
-    }
-    const bool marks_gaps =
-        value == -9999 || value == -99999 || value == -32768 || value == -32767 || std::abs(value) > 9e36;
-    if (!marks_gaps || !given.empty() || low > high) continue;
-    throw Error(fmt::format(
-        "{0}: holds the value {1}, which usually marks missing data but is not tagged so. If it does, "
-        "give {2} {1}; if it is real, give {2} none.",
-        path, value, option));
-  }
 }
 
 }  // namespace mapacc

@@ -53,9 +53,4 @@ inline constexpr std::string_view kMeasured = "measured";
 void find_best(std::span<const std::vector<double>> scores, std::span<std::uint16_t> best,
                std::vector<double>& highest);
 
-/// Throws where the lowest or the highest value of a file is infinite or, unless a nodata value was given to
-/// `option`, is one that programs write for no data.
-void require_real_values(const std::string& path, double low, double high, std::string_view option,
-                         const std::string& given);
-
 }  // namespace mapacc

@@ -25,6 +25,7 @@ class Weighing {
   Weighing(const Weighing&) = delete;
   Weighing& operator=(const Weighing&) = delete;
 
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const ClassTable& classes() const { return classes_; }
   [[nodiscard]] const Observations& observations() const { return observations_; }
   /// Whether the weights depend on which class the map shows.

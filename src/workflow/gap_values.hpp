@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/raster.hpp"
+
+// Values that stand for missing data without a tag to say so, among scores and measurements.
+
+namespace mapacc {
+
+/// Throws where the lowest or the highest value of a file is infinite or, unless a nodata value was given to
+/// `option`, is one that programs write for no data.
+void require_real_values(const std::string& path, double low, double high, std::string_view option,
+                         const std::string& given);
+
+/// Looks for the marks that can be real values too, and so only show against the other pixels: the largest
+/// number of the type far above the rest, and scores that are all 0 among probabilities.
+class GapWatch {
+ public:
+  explicit GapWatch(const Raster& raster);
+
+  /// Takes the first `pixels` values of each band.
+  void see(std::span<const std::vector<double>> bands, std::size_t pixels);
+  void merge(const GapWatch& other);
+  void require_none() const;
+
+ private:
+  struct Suspicion {
+    bool open = false;  ///< Nothing seen speaks against it.
+    bool met = false;
+  };
+
+  const Raster* raster_;
+  double largest_stored_;
+  Suspicion largest_, zeros_;
+};
+
+}  // namespace mapacc
