@@ -96,6 +96,22 @@ def test_several_maps_must_be_told_their_strata():
     assert "--strata" in run("batch", "--manifest", "m.csv", *words[3:], expect=2).stderr
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("./points.csv,,", "points.csv,,"),
+        ("points.csv,lat > 0,", "points.csv,,"),
+        (f"points.csv,,{MAPS[0]}", "points.csv,,"),
+    ],
+)
+def test_a_sample_is_the_same_however_a_manifest_spells_it(rows):
+    Path("points.csv").write_bytes(Path(POINTS).read_bytes())
+    Path("m.csv").write_text(f"map,reference,where,strata\n{MAPS[0]},{rows[0]}\n{MAPS[1]},{rows[1]}\n")
+    assert (
+        "keeps the strata" in run("batch", "--manifest", "m.csv", "--design", "stratified", expect=2).stderr
+    )
+
+
 def test_manifest_rows_override_the_command_line_with_paths_from_its_folder(small):
     Path("lists").mkdir()
     Path("lists/priors.csv").write_text("class,prior\n1,9\n2,1\n")

@@ -188,3 +188,18 @@ def test_recoding_moves_no_plot_to_another_stratum():
     plots = [(box(0, 0, 10, 1), 1), (box(0, 1, 2, 2), 1), (box(4, 1, 6, 2), 2), (box(7, 1, 9, 2), 2)]
     found = assessed(*files([[1, 1, 1, 1, 2, 2, 2, 3, 3, 3]] * 2, plots), "--design", "stratified", *MERGE)
     assert [stratum["units"] for stratum in found["map"]["strata"]] == [2, 1, 1]
+
+
+def test_estimated_priors_need_reference_of_each_mapped_class():
+    words = files([[1, 1, 2, 2, 3, 3]], [(point(i, 0), c) for i, c in enumerate([1, 1, 2, 2, 2, 1])])
+    assert "the map has class 3" in refusal(*words, "--priors", "estimate")
+
+
+def test_given_strata_tell_no_mapped_areas_within_an_aoi():
+    words = files([[1, 1, 2, 2, 1, 2]], [(point(i, 0), c) for i, c in enumerate([1, 1, 2, 2, 1, 2])])
+    aoi = layer([(box(0, 0, 4, 1), 1)], "aoi.gpkg")
+    found = assessed(*words, "--strata-sizes", "1=30,2=60", "--aoi", aoi)["map"]
+    assert [(each["area"]["value"], each["mapped_area"]) for each in found["per_class"]] == [
+        (pytest.approx(20), None),
+        (pytest.approx(40), None),
+    ]

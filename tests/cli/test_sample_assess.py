@@ -119,12 +119,42 @@ def test_units_on_another_maps_nodata_stay_in_their_stratum(small):
 def test_the_file_stands_for_the_options(small, drawing, assessing):
     draw(small, "points.csv", "--size", 100, *drawing.split())
     rows = labelled_rows("points.csv", "truth.tif")
+    if "--recode-map" in drawing:
+        rows = [{**row, "reference": 4 if row["reference"] == "4" else 1} for row in rows]
     ours = result("assess", small, write_rows("points.csv", rows))["map"]
     theirs = result("assess", small, plain(rows), *assessing.split())["map"]
     assert ours["overall_accuracy"] == pytest.approx(theirs["overall_accuracy"])
     for one, other in zip(ours["per_class"], theirs["per_class"], strict=True):
         for key in ("area", "mapped_area", "users_accuracy", "producers_accuracy"):
             assert one[key] == pytest.approx(other[key])
+
+
+def test_a_class_that_the_draw_merged_is_never_left_on_one_side(small):
+    draw(small, "points.csv", "--size", 100, "--recode-map", "2=1")
+    rows = labelled_rows("points.csv", "truth.tif")
+    unmerged = write_rows("unmerged.csv", rows)
+    merged = write_rows(
+        "merged.csv", [{**row, "reference": row["reference"].replace("2", "1")} for row in rows]
+    )
+    assert "--recode-reference 2=1" in run("assess", small, unmerged, expect=1).stderr
+    further = ["--recode-map", "4=3", "--recode-reference", "4=3"]
+    assert "Add 2=1 to your --recode-map" in run("assess", small, merged, *further, expect=1).stderr
+
+    mapped = pixels_of("points.csv", small)[1]
+    kept = result("assess", small, unmerged, "--recode-map", "2=2")["map"]
+    assert kept["overall_accuracy"]["value"] == pytest.approx(stratified_accuracy(rows, mapped))
+    both = result("assess", small, unmerged, "--recode-reference", "2=1")["map"]
+    assert both["overall_accuracy"]["value"] == pytest.approx(
+        stratified_accuracy(rows_of(merged), np.where(mapped == 2, 1, mapped))
+    )
+    # To a map of measurements, the recoding means nothing.
+    assert result("continuous", "truth.tif", unmerged)["map"]["rmse"]["value"] == 0
+
+
+def test_the_result_tells_of_a_class_that_was_not_sampled(small):
+    draw(small, "points.gpkg", "--size", 100, "--ignore", "Water")
+    found = result("assess", small, label_layer("points.gpkg", "truth.tif"))
+    assert "classes_not_sampled" in codes(found) and found["options"] == {"ignore": "4"}
 
 
 def test_ground_beyond_the_aoi_does_not_come_back(small):

@@ -176,3 +176,24 @@ def test_the_sample_data_reads_as_text():
     files = SAMPLES / "probabilities.tif", SAMPLES / "points.csv"
     text = run("scores", *files, "--strata", SAMPLES / "map_a.tif").stdout
     assert all(words in text for words in ("Hits@1", "Wetland, strict", "Reliability (whole map)"))
+
+
+def test_options_that_contradict_the_names_of_bands_are_refused():
+    bands = gis.raster("scores.tif", np.array([[[0.9, 0.2]], [[0.1, 0.8]]], np.float32))
+    dataset = gdal.Open(str(bands), gdal.GA_Update)
+    for number, name in enumerate(["Forest", "Water"], 1):
+        dataset.GetRasterBand(number).SetDescription(name)
+    del dataset
+    truth = gis.raster("truth.tif", [[1, 2]], names={1: "Forest", 2: "Water"})
+    for options in (["--classes", "Water,Forest"], ["--band", 1, "--positive", "Water"]):
+        assert 'calls band 2 "Water"' in run("scores", bands, truth, *options, expect=1).stderr
+    assert aucs(result("scores", bands, truth, "--band", 2, "--positive", "Water")["sample"]) == [1]
+
+
+@pytest.mark.parametrize(
+    "header, first, second", [("p1,p2", 1, 2), ("class_a,class_b", "class_a", "class_b")]
+)
+def test_columns_named_after_codes_or_exactly_like_the_labels(header, first, second):
+    with open("scores.csv", "w") as file:
+        file.write(f"label,{header}\n{first},0.9,0.1\n{second},0.3,0.7\n{first},0.2,0.8\n")
+    assert aucs(result("scores", "scores.csv")["sample"]) == [0.5, 0.5]

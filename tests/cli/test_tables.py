@@ -6,7 +6,7 @@ import pytest
 from counts import assessed, cells, labels, refusal, text_file, warning_codes
 from gis import raster
 from osgeo import gdal
-from support import run
+from support import result, run
 
 GRID = (10, 1, 0, 50, 0, -1)
 NAMES = {1: "Forêt dégradée", 2: "Prés salés"}
@@ -87,3 +87,73 @@ def test_a_class_named_like_a_statistic_is_never_dropped():
     found = assessed("matrix", text_file("m.csv", ",a,Error,Total\na,5,1,6\nError,1,3,4\nTotal,6,4,10\n"))
     assert cells(found)["Error", "Error"] == 3
     assert "could be a class" in refusal("matrix", text_file("m.csv", ",a,b\na,5,1\nb,2,6\nError,1,3\n"))
+
+
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        (
+            'WKT,class\n"POINT (10.5 49.5)",1\n"POLYGON ((11 49, 12 49, 12 50, 11 50, 11 49))",1\n,2\n',
+            ["--reference-crs", "4326"],
+        ),
+        (
+            'class,.geo\n1,"{""type"":""Point"",""coordinates"":[10.5,49.5]}"\n'
+            '1,"{""type"":""Point"",""coordinates"":[11.5,49.5]}"\n',
+            [],
+        ),
+        ("lon;lat;class\n10.501;49.501;1\n11.501;49.501;1\n", []),
+        ("lon;lat;class\n10,501;49,501;1\n11,501;49,501;1\n", []),
+    ],
+)
+def test_geometry_columns_and_degrees_with_three_decimals(mapped, text, options):
+    assert cells(assessed("assess", mapped, text_file("points.csv", text), *options)) == {
+        (1, 1): 1,
+        (2, 1): 1,
+    }
+
+
+def test_a_geometry_column_needs_a_crs_and_geometry(mapped):
+    table = text_file("points.csv", "geometry,class\nhere,1\n")
+    assert "--reference-crs" in refusal("assess", mapped, table)
+    assert "row 2, column 1" in refusal("assess", mapped, table, "--reference-crs", "4326")
+
+
+def test_a_filter_on_percentages_takes_fractions(mapped):
+    table = text_file("points.csv", "lon,lat,class,sure\n10.5,49.5,1,100%\n11.5,49.5,1,50%\n")
+    assert "80% is read as 0.8" in refusal("assess", mapped, table, "--where", "sure < 80")
+    assert cells(assessed("assess", mapped, table, "--where", "sure < 0.8")) == {(2, 1): 1}
+
+
+@pytest.mark.parametrize(
+    "header", ['"","lc","cover"', "fid,lulc,name", "No,LC_code,LC_name", "id,LC_code,name"]
+)
+def test_row_numbers_are_not_the_codes_of_a_legend(mapped, header):
+    legend = text_file("legend.csv", f"{header}\n1,2,Water\n2,1,Forest\n")
+    assert [each["name"] for each in result("areas", mapped, "--legend", legend)["classes"]] == [
+        "Forest",
+        "Water",
+    ]
+
+
+def test_two_columns_that_could_be_the_codes_of_a_legend(mapped):
+    legend = text_file("legend.csv", "id,lulc,name\n1,2,Water\n2,1,Forest\n")
+    assert 'both "id" and "lulc"' in refusal("areas", mapped, "--legend", legend)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",1,2,Area (ha)\n1,35,2,1000\n2,10,37,9000\n",
+        ",1,2,Wi\n1,35,2,0.1\n2,10,37,0.9\n",
+        "col_0,1,2\nrow_0,,\n1,35,2\n2,10,37\n",
+    ],
+)
+def test_areas_weights_and_the_name_of_the_rows_are_no_classes(text):
+    found = assessed("matrix", text_file("matrix.csv", text))
+    assert labels(found) == [1, 2] and found["sample"]["matrix"] == [[35, 2], [10, 37]]
+
+
+def test_a_column_that_outweighs_a_matrix_is_refused():
+    assert "seems not to be a class" in refusal(
+        "matrix", text_file("matrix.csv", ",A,B,Superficie\nA,35,2,1000\nB,10,37,9000\n")
+    )

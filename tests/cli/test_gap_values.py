@@ -1,0 +1,67 @@
+"""Missing data without a nodata tag never passes for a class, a score or a measurement in silence."""
+
+import numpy as np
+import pytest
+from counts import refusal, warning_codes
+from gis import raster
+from osgeo import gdal
+from support import result
+
+
+def row(name, values, dtype=np.uint8, **options):
+    return raster(name, np.array(values, dtype)[..., None, :], **options)
+
+
+@pytest.mark.parametrize("dtype, mark", [(np.uint8, 255), (np.uint16, 65535), (np.int16, 32767)])
+@pytest.mark.parametrize("option", ["--map-nodata", "--reference-nodata"])
+def test_the_largest_number_far_above_the_measurements(dtype, mark, option):
+    files = [row("gaps.tif", [10, 20, 90, mark], dtype), row("full.tif", [13, 17, 93, 50], dtype)]
+    words = ["continuous", *(files if option == "--map-nodata" else files[::-1])]
+    assert f"gaps.tif: holds the value {mark}" in refusal(*words) and f"{option} {mark}" in refusal(*words)
+    assert result(*words, option, mark)["sample"]["mae"]["value"] == pytest.approx(3)
+    assert result(*words, option, "none")["sample"]["mae"]["value"] == pytest.approx((9 + mark - 50) / 4)
+
+
+def test_the_largest_number_is_real_where_the_whole_type_is_in_use():
+    assert (
+        result("continuous", row("a.tif", [10, 240, 255]), row("b.tif", [12, 242, 253]))["sample"]["mae"][
+            "value"
+        ]
+        == 2
+    )
+    dataset = gdal.Open(str(row("scaled.tif", [0, 100, 255])), gdal.GA_Update)
+    dataset.GetRasterBand(1).SetScale(1 / 255)
+    del dataset
+    found = result("scores", "scaled.tif", row("true.tif", [2, 2, 1]), "--positive", 1)
+    assert found["sample"]["per_class"][0]["auc"]["value"] == 1
+
+
+def test_a_collar_of_zeros_among_probabilities():
+    scores = row("scores.tif", [[0.9, 0.2, 0], [0.1, 0.8, 0]], np.float32)
+    words = ["scores", scores, row("true.tif", [1, 2, 1]), "--classes", "1,2"]
+    assert "--map-nodata 0" in refusal(*words)
+    assert result(*words, "--map-nodata", 0)["sample"]["per_class"][0]["auc"]["value"] == 1
+    assert result(*words, "--map-nodata", "none")["sample"]["per_class"][0]["auc"]["value"] == 0.5
+
+
+def test_fill_in_the_reference_is_no_negative():
+    words = [
+        "scores",
+        row("scores.tif", [0.7, 0.2, 0.9], np.float32),
+        row("true.tif", [1, 0, 255]),
+        "--positive",
+        1,
+    ]
+    assert "--reference-nodata 255" in refusal(*words)
+    assert result(*words, "--reference-nodata", 255)["sample"]["per_class"][0]["auc"]["value"] == 1
+    assert result(*words, "--reference-nodata", "none")["sample"]["per_class"][0]["auc"]["value"] == 0.5
+    row("true.tif", [1, 0, 2])
+    assert "zero_is_negative" in warning_codes(result(*words))
+    row("true.tif", [1, 255, 255])
+    assert "zero_is_negative" not in warning_codes(result(*words))
+
+
+def test_fill_on_a_map_of_classes_is_pointed_out():
+    words = ["assess", row("map.tif", [1, 2, 255]), row("true.tif", [1, 2, 2])]
+    assert "map_fill_value" in warning_codes(result(*words))
+    assert "map_fill_value" not in warning_codes(result(*words, "--map-nodata", "none"))
