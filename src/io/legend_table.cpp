@@ -22,6 +22,8 @@ constexpr std::string_view kCodeHeadings =
     "value pixelvalue code classcode classvalue gridcode dn classid class classnumber label category";
 constexpr std::string_view kRowNumberHeadings =
     "fid oid objectid ogcfid rowid row index no nr n sn sno unnamed0";
+constexpr std::string_view kAmountHeadings =
+    "count pixels pixelcount histogram area red green blue r g b alpha";
 constexpr std::string_view kNameHeadings =
     "name classname classnames label class category landcover covertype type description";
 
@@ -39,10 +41,6 @@ void add_entry(Legend& legend, Code code, const LegendEntry& entry, const Table&
 
 bool is_code_cell(std::string_view cell) {
   return parse_code(cell).has_value();
-}
-
-bool is_amount(std::string_view heading) {
-  return is_among(heading, "count pixels pixelcount histogram area red r");
 }
 
 bool is_colour_cell(std::string_view cell) {
@@ -118,34 +116,29 @@ class LegendRows {
 
   /// The column of codes where no heading is a usual one. Programs and people also number the rows.
   [[nodiscard]] std::optional<std::size_t> guess_codes(std::optional<std::size_t> names) const {
+    const bool headed = names < headings_.size() && !headings_[names.value_or(0)].empty();
+    std::optional<std::size_t> numbering;
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (holds(column, is_code_cell)) columns.push_back(column);
+      const std::string heading = headed && column < headings_.size() ? headings_[column] : "?";
+      if (!holds(column, is_code_cell) || is_among(heading, kAmountHeadings)) continue;
+      if (heading.ends_with("code")) return column;
+      if (heading.empty() || is_among(heading, kRowNumberHeadings)) {
+        numbering = numbering.value_or(column);
+      } else {
+        columns.push_back(column);
+      }
     }
-    if (columns.empty()) return std::nullopt;
-    if (headings_.empty() || model_row == rows.front()) return columns[0];
-    const auto heading = [&](std::size_t column) {
-      return column < headings_.size() ? headings_[column] : "?";
-    };
-    const std::size_t first = columns[0];
-    std::erase_if(columns, [&](std::size_t column) {
-      return heading(column).empty() || is_among(heading(column), kRowNumberHeadings);
-    });
-    for (const std::size_t column : columns) {
-      if (heading(column).ends_with("code") || heading(column).ends_with("value")) return column;
-    }
-    // Counts and colours follow the names.
-    if (columns.empty() || (names && first < names && columns[0] > names && is_amount(heading(columns[0]))))
-      return first;
+    if (columns.empty()) return numbering;
     const auto differs = [&](std::size_t row) {
       return table_.cell(row, columns[0]) != table_.cell(row, columns[1]);
     };
-    if (columns.size() > 1 && columns[1] < names && !is_amount(heading(columns[1])) &&
-        std::ranges::any_of(rows, differs)) {
+    // Whatever follows the names may be a count or a colour.
+    if (columns.size() > 1 && columns[1] < names && std::ranges::any_of(rows, differs)) {
       throw Error(
-          fmt::format("{}: both {} and {} could hold the class codes. Call the right column \"code\".",
-                      table_.place(model_row), in_quotes(table_.cell(model_row, columns[0])),
-                      in_quotes(table_.cell(model_row, columns[1]))));
+          fmt::format("{}: both this column and the next of whole numbers could hold the class codes. Give "
+                      "the right one the heading \"code\".",
+                      table_.place(model_row, columns[0])));
     }
     return columns[0];
   }

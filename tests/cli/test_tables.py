@@ -135,9 +135,10 @@ def test_row_numbers_are_not_the_codes_of_a_legend(mapped, header):
     ]
 
 
-def test_two_columns_that_could_be_the_codes_of_a_legend(mapped):
-    legend = text_file("legend.csv", "id,lulc,name\n1,2,Water\n2,1,Forest\n")
-    assert 'both "id" and "lulc"' in refusal("areas", mapped, "--legend", legend)
+@pytest.mark.parametrize("header", ["id,lulc,name\n", "", ",lc,cover\n-,-,\n"])
+def test_two_columns_that_could_be_the_codes_of_a_legend(mapped, header):
+    legend = text_file("legend.csv", f"{header}1,2,Water\n2,1,Forest\n")
+    assert "could hold the class codes" in refusal("areas", mapped, "--legend", legend)
 
 
 @pytest.mark.parametrize(
