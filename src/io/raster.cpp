@@ -247,7 +247,7 @@ std::optional<Code> Raster::code(std::span<const std::uint64_t> planes) const {
         fmt::format("{}: holds the value {}, too large for a class code. If it marks missing data, {}.",
                     path(), *value, if_nodata));
   }
-  throw Error(fmt::format(
+  throw NotClasses(fmt::format(
       "{}: holds the value {:.7g}, so it is a continuous raster, not one of whole class codes. Use "
       "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
       "must be resampled by nearest neighbour only.",

@@ -8,6 +8,7 @@
 
 #include "grid/grid.hpp"
 #include "io/crs.hpp"
+#include "mapacc/model/error.hpp"
 #include "mapacc/model/legend.hpp"
 
 namespace mapacc {
@@ -17,6 +18,12 @@ enum class Content {
   kClasses,  ///< Codes, as stored.
   kValues,   ///< Measurements, after the band's scale and offset.
   kScores,   ///< The same, in all bands unless one is chosen.
+};
+
+/// A raster that was read as classes holds measurements. The message starts with its path and a colon.
+class NotClasses : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Which band of a file to read, and the options to name in messages about it.
@@ -66,7 +73,7 @@ struct Raster {
   /// The number in a pixel, from a raw value of each plane; none for nodata, NaN and masked pixels.
   [[nodiscard]] std::optional<double> number(std::span<const std::uint64_t> planes) const;
 
-  /// The same as a class. Throws where it is not a whole number.
+  /// The same as a class. Throws NotClasses where it is not a whole number.
   [[nodiscard]] std::optional<Code> code(std::span<const std::uint64_t> planes) const;
 
   /// "x 500000 to 503000, y 4100000 to 4103000 in WGS 84 / UTM zone 33N", for messages.

@@ -105,17 +105,22 @@ doc::Section precision_section(const SamplePlan& plan, doc::NumberFormat area_fo
 doc::Document present(const SamplePlan& plan, const ReportOptions& options) {
   const doc::NumberFormat area_format =
       plan.area_unit == "pixel" ? doc::kCount : amount_format(planned_area(plan));
+  const bool continuous = plan.classes.empty();
   const std::string next =
       plan.seed
           ? fmt::format(
                 "Drawn with --seed {}. Fill in the field 'reference' in the order of 'plotid', and give "
-                "the file to 'mapacc assess'.",
-                *plan.seed)
+                "the file to 'mapacc {}'.",
+                *plan.seed, continuous ? "continuous" : "assess")
           : "Nothing was drawn. To draw the points, add -o points.gpkg.";
-  doc::Document document{"Sample of " + subject_of(plan.provenance),
-                         {units_section(plan, area_format),
-                          precision_section(plan, area_format),
-                          {"Next", {doc::Paragraph{next}}}}};
+  doc::Document document{"Sample of " + subject_of(plan.provenance), {units_section(plan, area_format)}};
+  if (continuous) {
+    document.sections[0].blocks.emplace_back(doc::Paragraph{
+        "The map is continuous: any pixel with a value can be drawn, and its reference is a number."});
+  } else {
+    document.sections.push_back(precision_section(plan, area_format));
+  }
+  document.sections.push_back({"Next", {doc::Paragraph{next}}});
   close_document(document, plan.warnings, plan.provenance, options);
   return document;
 }

@@ -72,14 +72,17 @@ class ParcelCounter {
 
 }  // namespace
 
-Frame count_frame(const ScanPlan& plan, const PixelWeights& weights, const Execution& execution) {
+Frame count_frame(const ScanPlan& plan, const Lens& lens, const PixelWeights& weights,
+                  const Execution& execution) {
   Frame frame{parcels_of(plan.base->grid)};
   std::vector<std::unique_ptr<ParcelCounter>> counters(worker_count(execution.threads));
   scan(plan, execution, [&](int worker, const Patch& patch) {
-    if (!counters[worker]) counters[worker] = std::make_unique<ParcelCounter>(plan, frame.parcels, weights);
-    counters[worker]->count(patch);
+    if (!counters[worker])
+      counters[worker] = std::make_unique<ParcelCounter>(*lens.seen, frame.parcels, weights);
+    counters[worker]->count(lens.view(worker, patch));
   });
   std::erase(counters, nullptr);
+  frame.survey.map_labels = plan.base->derived_classes;
 
   std::vector<Finding>& findings = frame.survey.findings;
   for (const auto& counter : counters)

@@ -28,7 +28,8 @@ struct Frame {
   std::vector<StratumId> strata;    ///< By finding, for the caller to fill in.
 };
 
-Frame count_frame(const ScanPlan& plan, const PixelWeights& weights, const Execution& execution);
+Frame count_frame(const ScanPlan& plan, const Lens& lens, const PixelWeights& weights,
+                  const Execution& execution);
 
 /// The size of a stratum, as drawing sees it.
 struct StratumWeight {

@@ -8,6 +8,7 @@
 
 #include "grid/parallel.hpp"
 #include "workflow/frame.hpp"
+#include "workflow/value_survey.hpp"
 
 namespace mapacc {
 namespace {
@@ -72,10 +73,12 @@ void visit_runs(Picker& picker, std::span<const Window> windows,
   picker.plan.reach = Reach::kReference;
   picker.plan.reference =
       std::make_shared<Footprint>(std::move(shapes), grid, picker.plan.tiling, FootprintRules{}, workers);
+  const Lens lens = lens_for(picker.plan, picker.weights, picker.execution);
   std::vector<std::unique_ptr<RunFinder>> finders(workers);
   scan(picker.plan, picker.execution, [&](int worker, const Patch& patch) {
-    if (!finders[worker]) finders[worker] = std::make_unique<RunFinder>(picker.plan, picker.frame);
-    for (const Span& span : patch.spans) visit(span.by.shape, finders[worker]->runs(patch, span));
+    if (!finders[worker]) finders[worker] = std::make_unique<RunFinder>(*lens.seen, picker.frame);
+    const Patch seen = lens.view(worker, patch);
+    for (const Span& span : patch.spans) visit(span.by.shape, finders[worker]->runs(seen, span));
   });
 }
 

@@ -22,6 +22,7 @@
 #include "workflow/sample_size.hpp"
 #include "workflow/sample_units.hpp"
 #include "workflow/survey_evidence.hpp"
+#include "workflow/value_survey.hpp"
 
 namespace mapacc {
 namespace {
@@ -40,14 +41,21 @@ NamedValues sampling_options_set(const SampleOptions& sampling) {
   return values;
 }
 
+/// To the strata and the draw, a continuous map has one class wherever it has a value.
+Raster open_to_sample(const std::string& path, const Options& options, Content content) {
+  Raster map = open_map(path, options, content);
+  if (content == Content::kValues) map.derived_classes = {std::string(kMeasured)};
+  return map;
+}
+
 /// A map with its strata counted and a plan made, ready to draw from.
 class Sampler {
  public:
-  Sampler(const std::string& map, const SampleOptions& sampling, const Options& options,
+  Sampler(const std::string& map, Content content, const SampleOptions& sampling, const Options& options,
           const Execution& execution)
       : sampling_(sampling),
         options_(options),
-        map_(open_map(map, options)),
+        map_(open_to_sample(map, options, content)),
         weights_(ground_areas(map_.grid, map_.crs)) {
     introduce_map(map_, options, evidence_);
     scheme_.emplace(scheme_for(evidence_, options));
@@ -60,6 +68,11 @@ class Sampler {
     sort_into_strata();
     describe_ground(scale);
     size_plan(population_, sampling, options, plan);
+    if (continuous()) {
+      plan.classes.clear();
+      plan.per_class.clear();
+      plan.overall_accuracy = {};
+    }
     plan.provenance = provenance_of("sample", {{"map", map}}, options);
     std::ranges::copy(sampling_options_set(sampling), std::back_inserter(plan.provenance.options));
   }
@@ -80,7 +93,8 @@ class Sampler {
     }
     lottery.shuffle(picks);
 
-    SampleUnits sample{map_.grid, map_.crs, design(), {}, {}, choices()};
+    SampleUnits sample{map_.grid, map_.crs, design(),
+                       {},        {},       continuous() ? std::vector<ClassInfo>() : choices()};
     for (const Pick& pick : picks) {
       const StratumWeight& stratum = population_.weights[pick.stratum];
       const double mean = static_cast<double>(stratum.weight) / static_cast<double>(stratum.pixels);
@@ -105,6 +119,24 @@ class Sampler {
   SamplePlan plan;
 
  private:
+  [[nodiscard]] bool continuous() const { return map_.choice.content == Content::kValues; }
+
+  /// Also refuses untagged gaps in a continuous map, on which points would be wasted.
+  void scan_frame(const Execution& execution) {
+    struct alignas(64) Range {
+      double low = Box::kInfinity, high = -Box::kInfinity;
+    };
+    std::vector<Range> ranges(worker_count(execution.threads));
+    const auto widen = [&](int worker, const Pixels& pixels) {
+      const auto [low, high] = std::ranges::minmax(std::span(pixels.map[0].data(), pixels.size));
+      ranges[worker] = {std::min(ranges[worker].low, low), std::max(ranges[worker].high, high)};
+    };
+    const PixelVisitor visitor{.visit = widen, .without_reference = true};
+    frame_ = count_frame(*scan_, lens_for(*scan_, weights_, execution, visitor), weights_, execution);
+    require_real_values(map_.path(), std::ranges::min(ranges, {}, &Range::low).low,
+                        std::ranges::max(ranges, {}, &Range::high).high, "--map-nodata", options_.map_nodata);
+  }
+
   void count(const Execution& execution) {
     std::vector<const Raster*> rasters{&map_};
     if (!options_.strata.empty()) {
@@ -116,8 +148,9 @@ class Sampler {
     scan_.emplace(map_, rasters, Reach::kEverywhere);
     if (const auto aoi = Outlines::area_of_interest(options_))
       scan_->aoi = aoi->lay(*scan_, worker_count(execution.threads), plan.warnings);
-    frame_ = count_frame(*scan_, weights_, execution);
+    scan_frame(execution);
     grounds_ = add_grounds(frame_.survey, 0, evidence_);
+    require_few_values(map_, evidence_.map_labels.size());
     add_totals(frame_.survey, grounds_, weights_, evidence_);
     for (const Finding& finding : frame_.survey.findings) {
       const std::optional<Code> code = strata_raster_ ? finding.rasters[1].code : std::nullopt;
@@ -295,13 +328,25 @@ class Sampler {
   Population population_;
 };
 
+/// Only its pixels tell that a map is continuous, as class codes may be stored as floats too.
+std::unique_ptr<Sampler> sampler_for(const std::string& map, const SampleOptions& sampling,
+                                     const Options& options, const Execution& execution) {
+  try {
+    return std::make_unique<Sampler>(map, Content::kClasses, sampling, options, execution);
+  } catch (const NotClasses& error) {
+    if (!std::string_view(error.what()).starts_with(map + ':')) throw;  // It is about the strata.
+  }
+  check_sample_of_values(map, sampling, options);
+  return std::make_unique<Sampler>(map, Content::kValues, sampling, options, execution);
+}
+
 }  // namespace
 
 SamplePlan plan_sample(const std::string& map, const SampleOptions& sampling, const Options& options,
                        const Execution& execution) {
   check_sample_options(sampling, options);
   const GdalScope scope;
-  return Sampler(map, sampling, options, execution).plan;
+  return sampler_for(map, sampling, options, execution)->plan;
 }
 
 DrawnSample draw_sample(const std::string& map, const SampleOptions& sampling, const Options& options,
@@ -312,9 +357,9 @@ DrawnSample draw_sample(const std::string& map, const SampleOptions& sampling, c
   // Nine digits, which every format and spreadsheet keeps.
   if (!seeded.seed) seeded.seed = static_cast<int>(std::random_device()() % 1'000'000'000);
   constexpr double kFirstPass = 0.8;
-  Sampler sampler(map, seeded, options, step_of(execution, 0, kFirstPass));
-  auto units = std::make_shared<const SampleUnits>(sampler.draw(step_of(execution, kFirstPass, 1)));
-  return {std::move(sampler.plan), std::move(units)};
+  const auto sampler = sampler_for(map, seeded, options, step_of(execution, 0, kFirstPass));
+  auto units = std::make_shared<const SampleUnits>(sampler->draw(step_of(execution, kFirstPass, 1)));
+  return {std::move(sampler->plan), std::move(units)};
 }
 
 }  // namespace mapacc

@@ -292,6 +292,22 @@ void check_sample_options(const SampleOptions& sampling, const Options& options)
          "--target-se must lie between 0 and 0.5. For one percentage point, give 0.01 or 1%.");
 }
 
+void check_sample_of_values(const std::string& map, const SampleOptions& sampling, const Options& options) {
+  const auto refuse = [&](bool wrong, std::string_view why) {
+    if (wrong) throw Error(fmt::format("{}: is a continuous map, {}", map, why));
+  };
+  refuse(sampling.design == SampleDesign::kStratified && options.strata.empty(),
+         "so it has no classes to be the strata. Sample it with --design random or --design systematic, or "
+         "give the strata with --strata. If it is a classification, resample it by nearest neighbour only.");
+  refuse(!options.legend.empty() || !options.recode_map.empty() || !options.ignore.empty(),
+         "so it has no classes for --legend, --recode-map or --ignore. Leave ground out with --aoi or "
+         "--map-nodata.");
+  refuse(!sampling.expected_accuracy.empty() || allocation_rule(sampling) == "optimal",
+         "so it has no accuracy for --expected-accuracy or --allocation optimal. Drop the option.");
+  refuse(!sampling.size && allocation_rule(sampling) != "given",
+         "so it has no accuracy or class area to size the sample for. Give --size, and no target.");
+}
+
 void size_plan(const Population& population, const SampleOptions& sampling, const Options& options,
                SamplePlan& plan) {
   Sizer(population, sampling, options, plan).run();

@@ -23,6 +23,9 @@ struct Population {
 /// Throws UsageError where options contradict each other. Touches no file.
 void check_sample_options(const SampleOptions& sampling, const Options& options);
 
+/// Throws where the options need classes, which the continuous `map` lacks.
+void check_sample_of_values(const std::string& map, const SampleOptions& sampling, const Options& options);
+
 /// Gives units to a plan that has its strata, classes and mapped areas, and works out their precision.
 void size_plan(const Population& population, const SampleOptions& sampling, const Options& options,
                SamplePlan& plan);

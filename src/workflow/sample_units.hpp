@@ -20,7 +20,7 @@ struct SampleUnits {
   DrawnDesign design;
   std::vector<DrawnStratum> strata;  ///< In the order of the plan.
   std::vector<SampleUnit> units;     ///< Shuffled.
-  std::vector<ClassInfo> classes;    ///< For the interpreter to choose from.
+  std::vector<ClassInfo> classes;    ///< For the interpreter to choose from. None for a continuous map.
 };
 
 }  // namespace mapacc

@@ -94,6 +94,14 @@ void merge_counts(Surveyor& surveyor, std::span<const std::uint32_t> positions, 
 
 }  // namespace
 
+void require_few_values(const Raster& raster, std::size_t values) {
+  if (values <= kMaxClasses) return;
+  throw NotClasses(
+      fmt::format("{}: holds more than {} different values, which is the limit for classes. If it is a "
+                  "continuous raster, use mapacc continuous; if it numbers segments, classify them.",
+                  raster.path(), kMaxClasses));
+}
+
 FindingReader::FindingReader(const ScanPlan& plan) : plan_(plan), codes_(plan.rasters.size()) {
   for (const Alignment& alignment : plan.rasters) plane_counts_.push_back(alignment.plane_bytes().size());
 }
@@ -106,12 +114,7 @@ Finding FindingReader::read(std::span<const std::uint64_t> values) {
     const auto own = values.first(plane_counts_[i]);
     values = values.subspan(own.size());
     const std::optional<Code> code = alignment.raster().code(own);
-    if (code && codes_[i].insert(*code).second && codes_[i].size() > kMaxClasses) {
-      throw Error(
-          fmt::format("{}: holds more than {} different values, which is the limit for classes. If it is a "
-                      "continuous raster, use mapacc continuous; if it numbers segments, classify them.",
-                      alignment.raster().path(), kMaxClasses));
-    }
+    if (code && codes_[i].insert(*code).second) require_few_values(alignment.raster(), codes_[i].size());
     finding.rasters.push_back({alignment.on_raster(own), code});
   }
   if (plan_.aoi) finding.in_aoi = values.front() != 0;

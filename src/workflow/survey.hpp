@@ -37,6 +37,9 @@ struct Finding {
   }
 };
 
+/// Throws NotClasses where a raster has shown more different values than there can be classes.
+void require_few_values(const Raster& raster, std::size_t values);
+
 /// Tells what the raw values of a plan's planes mean. One for each worker.
 class FindingReader {
  public:
@@ -66,7 +69,7 @@ struct Survey {
   }
 };
 
-/// Shows a survey classes in place of rasters that hold none.
+/// Shows a pass classes in place of rasters that hold none.
 struct Lens {
   const ScanPlan* seen;  ///< The plan, with a raster of classes in place of each of those.
   std::function<Patch(int, const Patch&)> view;  ///< A worker's patch, with the planes of `seen`.

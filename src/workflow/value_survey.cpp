@@ -53,7 +53,8 @@ class ValueReader {
     for (PlaneBuffer& buffer : classes_) buffer.cover(window);
     pixels_.region = plan_.tiling.regions.at(window.left, window.top);
     if (patch.whole) {
-      const bool visited = plan_.reference ? visitor_.background : has_reference(plan_);
+      const bool visited =
+          plan_.reference ? visitor_.background : has_reference(plan_) || visitor_.without_reference;
       if (visited && plan_.reference) mark_shapes(patch);
       pixels_.by.reset();
       for (int row = window.top; row < window.bottom; ++row)
@@ -96,7 +97,7 @@ class ValueReader {
       pixels_.size = std::min(span.end - pixels_.column, kLongestStretch);
       read_map(patch);
       if (plan_.rasters.size() > 1) read_reference(patch);
-      if (visited) visit(patch);
+      if (visited && visitor_.visit) visit(patch);
     }
   }
 
@@ -222,20 +223,32 @@ void find_best(std::span<const std::vector<double>> scores, std::span<std::uint1
   }
 }
 
+Lens lens_for(const ScanPlan& plan, const PixelWeights& weights, const Execution& execution,
+              PixelVisitor visitor) {
+  if (!holds_values(plan.rasters[0])) return {&plan, [](int, const Patch& patch) { return patch; }};
+  struct State {
+    ScanPlan seen;
+    PixelVisitor visitor;
+    std::deque<Raster> stand_ins;
+    std::vector<std::unique_ptr<ValueReader>> readers;
+  };
+  const auto state = std::make_shared<State>(State{plan, std::move(visitor)});
+  state->readers.resize(worker_count(execution.threads));
+  for (Alignment& alignment : state->seen.rasters) {
+    if (!holds_values(alignment)) continue;
+    alignment = {state->stand_ins.emplace_back(stand_in_for(alignment.raster())), plan.base->grid,
+                 plan.base->crs};
+  }
+  return {&state->seen, [&plan, &weights, state](int worker, const Patch& patch) {
+            std::unique_ptr<ValueReader>& reader = state->readers[worker];
+            if (!reader) reader = std::make_unique<ValueReader>(plan, weights, state->visitor, worker);
+            return reader->view(patch);
+          }};
+}
+
 Survey survey_values(const ScanPlan& plan, const PixelWeights& weights, bool weigh_tallies,
                      const Execution& execution, const PixelVisitor& visitor) {
-  ScanPlan seen = plan;
-  std::deque<Raster> stand_ins;
-  for (Alignment& alignment : seen.rasters) {
-    if (!holds_values(alignment)) continue;
-    alignment = {stand_ins.emplace_back(stand_in_for(alignment.raster())), plan.base->grid, plan.base->crs};
-  }
-  std::vector<std::unique_ptr<ValueReader>> readers(worker_count(execution.threads));
-  const Lens lens{&seen, [&](int worker, const Patch& patch) {
-                    if (!readers[worker])
-                      readers[worker] = std::make_unique<ValueReader>(plan, weights, visitor, worker);
-                    return readers[worker]->view(patch);
-                  }};
+  const Lens lens = lens_for(plan, weights, execution, visitor);
   Survey found = survey(plan, weights, weigh_tallies, execution, &lens);
   found.map_labels = plan.rasters[0].raster().derived_classes;
   return found;

@@ -32,9 +32,15 @@ struct PixelVisitor {
   /// Whether to visit the ground outside the reference's shapes, or where its raster has no value.
   bool background = false;
   bool areas = false;
-  /// Gets a worker's number, and may change the pixels. Not called for pixels in conflict.
+  /// Gets a worker's number, and may change the pixels. Not called for pixels in conflict. May be empty.
   std::function<void(int, Pixels&)> visit;
+  bool without_reference = false;  ///< Whether to visit the map in a plan that has no reference.
 };
+
+/// Shows the rasters of a plan as classes, and visits their values on the way. A map of classes is shown as
+/// it is. The plan and the weights outlive the lens.
+Lens lens_for(const ScanPlan& plan, const PixelWeights& weights, const Execution& execution,
+              PixelVisitor visitor = {});
 
 /// As survey(), for a plan whose first raster has derived classes. It visits the pixels that have a
 /// reference.

@@ -23,8 +23,7 @@ constexpr std::string_view kSampleStyle = R"(<!DOCTYPE qgis PUBLIC 'http://mrcc.
 <symbols>{0}</symbols>
 </renderer-v2>
 <fieldConfiguration>
-<field name="reference"><editWidget type="ValueMap"><config><Option type="Map"><Option type="List" name="map">
-{1}</Option></Option></config></editWidget></field>
+<field name="reference">{1}</field>
 {2}</fieldConfiguration>
 <attributetableconfig><columns>
 <column type="field" name="plotid" hidden="0" width="-1"/>
@@ -43,8 +42,9 @@ std::string ring_symbol(int number, std::string_view colour) {
       number, colour);
 }
 
-/// A drop-down for the reference, with the design out of the interpreter's sight.
-std::string sample_style(const std::vector<ClassInfo>& classes) {
+/// A drop-down of the classes or, without any, a box to type a number in.
+std::string reference_widget(const std::vector<ClassInfo>& classes) {
+  if (classes.empty()) return R"(<editWidget type="TextEdit"/>)";
   const auto choice = [](const std::string& title, const std::string& value) {
     return fmt::format(R"(<Option type="Map"><Option type="QString" name="{}" value="{}"/></Option>)"
                        "\n",
@@ -54,6 +54,13 @@ std::string sample_style(const std::vector<ClassInfo>& classes) {
   std::string choices = choice("(not labelled)", "{2839923C-8B7D-419E-B84B-CA2FE9B80EC7}");
   for (const ClassInfo& info : classes)
     choices += choice(info.name.empty() ? info.label : info.name, info.label);
+  return fmt::format(R"(<editWidget type="ValueMap"><config><Option type="Map"><Option type="List" name="map">
+{}</Option></Option></config></editWidget>)",
+                     choices);
+}
+
+/// Keeps the design out of the interpreter's sight.
+std::string sample_style(const std::vector<ClassInfo>& classes) {
   std::string widgets;
   std::string columns;
   std::vector<std::string_view> hidden(kDesignColumns.begin(), kDesignColumns.end());
@@ -66,8 +73,8 @@ std::string sample_style(const std::vector<ClassInfo>& classes) {
                            "\n",
                            name);
   }
-  return fmt::format(kSampleStyle, ring_symbol(0, "255,0,255,255") + ring_symbol(1, "0,200,255,255"), choices,
-                     widgets, columns);
+  return fmt::format(kSampleStyle, ring_symbol(0, "255,0,255,255") + ring_symbol(1, "0,200,255,255"),
+                     reference_widget(classes), widgets, columns);
 }
 
 /// Longitudes and latitudes as they will be written. Throws unless each leads back to its point.
@@ -101,8 +108,9 @@ std::vector<Point> in_degrees(const std::vector<Point>& points, const SampleUnit
 std::vector<LayerField> sample_fields(const SampleUnits& sample, std::string_view extension) {
   std::vector<LayerField> fields{{std::string(kUnitColumn), OFTInteger}};
   if (extension == "csv") fields.insert(fields.end(), {{"lon", OFTReal}, {"lat", OFTReal}});
-  // Text takes a class's code as well as its name.
-  fields.push_back({std::string(kReferenceColumn)});
+  // Text takes a class's code as well as its name. In KML, only text can be left blank.
+  fields.push_back(
+      {std::string(kReferenceColumn), sample.classes.empty() && extension != "kml" ? OFTReal : OFTString});
   for (const ClassInfo& info : sample.classes)
     fields.back().choices.emplace_back(info.label, info.name.empty() ? info.label : info.name);
   for (const std::string_view name : kDesignColumns) fields.push_back({std::string(name)});

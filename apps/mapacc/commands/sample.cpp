@@ -83,8 +83,8 @@ Command sample_command() {
       .description =
           "Prints how many points each stratum needs, and the precision to expect. With -o and a .gpkg, "
           ".shp, .geojson, .kml or .csv file, it also draws them. Fill in their field 'reference', and "
-          "'mapacc assess' needs no option: the file holds its design.",
-      .operands = {{"MAP", "A classified raster, in any format that GDAL reads."}},
+          "'mapacc assess' or 'mapacc continuous' needs no option: the file holds its design.",
+      .operands = {{"MAP", "A classified or continuous raster, in any format that GDAL reads."}},
       .options = {"band", "map-nodata", "aoi", "legend", "recode-map", "ignore", "encoding", "strata",
                   "recode-strata", "area-unit"},
       .own_options = sampling_options(),

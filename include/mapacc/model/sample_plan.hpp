@@ -58,7 +58,7 @@ struct SamplePlan {
   bool accuracy_assumed = false;    ///< No accuracy was given to expect.
   std::string area_unit;
   std::vector<StratumPlan> strata;
-  std::vector<ClassInfo> classes;
+  std::vector<ClassInfo> classes;  ///< None for a continuous map, of which no precision is expected.
   std::vector<ClassPlan> per_class;
   Figure overall_accuracy;
   Warnings warnings;
