@@ -29,11 +29,7 @@ std::span<const ReportFormat> report_formats() {
       {"text", ".txt",
        [](const Report& report, const ReportOptions& options) { return to_text(report.document(options)); }},
       {"json", ".json", [](const Report& report, const ReportOptions&) { return report.json(); }},
-      {"csv", ".csv",
-       [](const Report& report, const ReportOptions&) {
-         if (!report.csv) throw UsageError("this result cannot be written as CSV. Choose another format.");
-         return report.csv();
-       }},
+      {"csv", ".csv", [](const Report& report, const ReportOptions&) { return report.csv(); }},
       {"html", ".html",
        [](const Report& report, const ReportOptions& options) {
          return to_html(full_document(report, options));

@@ -18,7 +18,7 @@ struct Report {
   Warnings warnings;
   std::function<std::string()> json;
   std::function<doc::Document(const ReportOptions&)> document;
-  std::function<std::string()> csv;   ///< Empty for a result that has no tidy table.
+  std::function<std::string()> csv;
   std::vector<std::string> failures;  ///< Of parts of the work, which left the rest to be done.
   std::vector<std::string> misses;    ///< Of gates.
 };
@@ -28,8 +28,7 @@ Report report_of(Result result) {
   const auto shared = std::make_shared<const Result>(std::move(result));
   Report report{shared->warnings, [shared] { return to_json(*shared); },
                 [shared](const ReportOptions& options) { return present(*shared, options); }};
-  if constexpr (requires { figure_rows(*shared); })
-    report.csv = [shared] { return std::string(kCsvHeader) + csv_lines(figure_rows(*shared)); };
+  report.csv = [shared] { return std::string(kCsvHeader) + csv_lines(figure_rows(*shared)); };
   if constexpr (requires { missed_gates(*shared); }) report.misses = missed_gates(*shared);
   return report;
 }

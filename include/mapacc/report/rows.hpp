@@ -6,16 +6,19 @@
 #include <vector>
 
 #include "mapacc/model/batch.hpp"
+#include "mapacc/model/continuous.hpp"
+#include "mapacc/model/sample_plan.hpp"
+#include "mapacc/model/scores.hpp"
 
 namespace mapacc {
 
 /// One figure of a result, as a row of a tidy table. Text is raw.
 struct FigureRow {
   std::string input, zone;
-  std::string_view part;  ///< "sample" or "map".
+  std::string_view part;  ///< "sample", "map", "difference" or "plan".
   std::string class_label, class_name;
   std::string reference_label;  ///< The column, for a cell of a matrix.
-  std::string_view key;         ///< As in JSON.
+  std::string key;              ///< As in JSON, with dots between nested keys.
   Figure figure;
   std::string error;
 };
@@ -24,6 +27,10 @@ struct FigureRow {
 std::vector<FigureRow> figure_rows(const Assessment& result);
 std::vector<FigureRow> figure_rows(const MappedAreas& result);
 std::vector<FigureRow> figure_rows(const MapResult& result);
+std::vector<FigureRow> figure_rows(const SamplePlan& plan);
+/// Without curves, the matrices of thresholds, and the scatter.
+std::vector<FigureRow> figure_rows(const ScoreAssessment& result);
+std::vector<FigureRow> figure_rows(const ContinuousAssessment& result);
 
 inline constexpr std::string_view kCsvHeader =
     "input,zone,part,class,class_name,reference_class,figure,value,se,low,high,error\n";
