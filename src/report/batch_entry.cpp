@@ -9,13 +9,40 @@
 namespace mapacc {
 namespace {
 
-constexpr int kPackedEntryVersion = 1;
+constexpr int kPackedEntryVersion = 2;
 
-constexpr std::array kLineFigures{&BatchLine::sample_accuracy, &BatchLine::sample_kappa,
-                                  &BatchLine::map_accuracy, &BatchLine::map_kappa};
+constexpr std::array kLineFigures{&Headline::sample_accuracy, &Headline::sample_kappa,
+                                  &Headline::map_accuracy, &Headline::map_kappa};
 
 double packed_number(const Json& json) {
   return json.is_null() ? kUndefined : json.get<double>();
+}
+
+Headline headline_of(const auto& part, double count) {
+  Headline figures{count, part.sample.overall_accuracy, part.sample.kappa};
+  if (part.map) {
+    figures.map_accuracy = part.map->overall_accuracy;
+    figures.map_kappa = part.map->kappa;
+  }
+  return figures;
+}
+
+Json pack_headline(const Headline& headline) {
+  Json json{{"count", headline.count}};
+  for (const auto member : kLineFigures) {
+    const Figure& figure = headline.*member;
+    json["figures"].push_back({figure.value, figure.se, figure.low, figure.high});
+  }
+  return json;
+}
+
+Headline unpack_headline(const Json& json) {
+  Headline headline{packed_number(json.at("count"))};
+  for (std::size_t i = 0; i < kLineFigures.size(); ++i) {
+    const auto number = [&](std::size_t k) { return packed_number(json.at("figures").at(i).at(k)); };
+    headline.*kLineFigures[i] = {number(0), number(1), number(2), number(3)};
+  }
+  return headline;
 }
 
 }  // namespace
@@ -27,13 +54,11 @@ BatchEntry batch_entry(const MapResult& result, bool with_json, bool with_csv) {
   if (!result.assessment) return entry;
   const Assessment& found = *result.assessment;
   BatchLine& line = entry.line;
-  line.used = found.reference ? static_cast<double>(found.reference->used) : kUndefined;
-  line.sample_accuracy = found.sample.overall_accuracy;
-  line.sample_kappa = found.sample.kappa;
-  if (found.map) {
-    line.map_accuracy = found.map->overall_accuracy;
-    line.map_kappa = found.map->kappa;
-  }
+  line.figures =
+      headline_of(found, found.reference ? static_cast<double>(found.reference->used) : kUndefined);
+  for (const ZoneAssessment& zone : found.zones)
+    line.zones.push_back({zone.name, headline_of(zone, zone.sample.matrix.total())});
+  line.by_priors = found.map && found.map->design == Design::kPriors;
   line.gated = !found.gates.empty();
   line.misses = missed_gates(found);
   entry.warnings = found.warnings;
@@ -45,15 +70,15 @@ std::string pack_entry(const BatchEntry& entry) {
   Json json{{"version", kPackedEntryVersion},
             {"name", line.name},
             {"error", line.error},
-            {"used", line.used},
+            {"headline", pack_headline(line.figures)},
+            {"zones", Json::array()},
+            {"by_priors", line.by_priors},
             {"gated", line.gated},
             {"misses", line.misses},
             {"warnings", Json::array()},
             {"csv", entry.csv}};
-  for (const auto member : kLineFigures) {
-    const Figure& figure = line.*member;
-    json["figures"].push_back({figure.value, figure.se, figure.low, figure.high});
-  }
+  for (const ZoneLine& zone : line.zones)
+    json["zones"].push_back(Json::array({zone.name, pack_headline(zone.figures)}));
   for (const Warning& warning : entry.warnings)
     json["warnings"].push_back(Json::array({warning.code, warning.message}));
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -65,14 +90,13 @@ std::optional<BatchEntry> unpack_entry(std::string_view packed) {
     if (json.at("version") != kPackedEntryVersion) return std::nullopt;
     BatchEntry entry{.line = {.name = json.at("name"),
                               .error = json.at("error"),
-                              .used = packed_number(json.at("used")),
+                              .figures = unpack_headline(json.at("headline")),
+                              .by_priors = json.at("by_priors"),
                               .gated = json.at("gated"),
                               .misses = json.at("misses")},
                      .csv = json.at("csv")};
-    for (std::size_t i = 0; i < kLineFigures.size(); ++i) {
-      const auto number = [&](std::size_t k) { return packed_number(json.at("figures").at(i).at(k)); };
-      entry.line.*kLineFigures[i] = {number(0), number(1), number(2), number(3)};
-    }
+    for (const Json& zone : json.at("zones"))
+      entry.line.zones.push_back({zone.at(0), unpack_headline(zone.at(1))});
     for (const Json& warning : json.at("warnings")) entry.warnings.push_back({warning.at(0), warning.at(1)});
     return entry;
   } catch (const Json::exception&) {

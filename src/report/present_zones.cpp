@@ -33,11 +33,8 @@ doc::Section zone_summary(const Assessment& result) {
   add_row("Whole", result);
 
   doc::Section section{"Accuracy by zone", {std::move(table)}};
-  if (result.map && result.map->design == Design::kPriors) {
-    section.blocks.emplace_back(doc::Paragraph{
-        "The priors are those of the whole map. A zone's figures hold if the reference data of "
-        "each class is spread over the zones as that class is."});
-  }
+  if (result.map && result.map->design == Design::kPriors)
+    section.blocks.emplace_back(doc::Paragraph{std::string(kZonePriorsNote)});
   return section;
 }
 

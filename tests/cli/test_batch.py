@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import gis
+import openpyxl
 import pytest
 from osgeo import gdal
 from support import SAMPLES, command, result, run
@@ -240,3 +241,27 @@ def test_a_gate_on_the_map_needs_a_design(small):
         assert "'sample.'" in run(*words, *gate, expect=2).stderr
     run("labels", SAMPLES / "labels.csv", "--map-field", "mapped", *gate, expect=2)
     run("assess", "b.tif", "a.tif", *gate)
+
+
+def test_reports_have_a_line_for_each_map_and_zone(small, tmp_path):
+    gis.vector(
+        tmp_path / "zones.gpkg",
+        [(gis.box(0, 0, 2, 1), {"zone": "West"}), (gis.box(2, 0, 4, 1), {"zone": "East"})],
+    )
+    plain = ("batch", "a.tif", "b.tif", "--reference", "points.shp", "--design", "random")
+    assert "zone" not in run(*plain).stdout
+    zoned = (*plain, "--zones", "zones.gpkg", "--output-dir", "kept", "--resume")
+    expected = [
+        ("a.tif", "East", 2, 1),
+        ("a.tif", "West", 2, 1),
+        ("b.tif", "East", 2, 1),
+        ("b.tif", "West", 2, 0.5),
+    ]
+    for resumed in (False, True):
+        text = run(*zoned, "-o", "-", "-o", "r.xlsx", "-o", "r.html", "--overwrite").stdout
+        assert ("earlier run: 2" in text) == resumed
+        assert ["b.tif", "West", "2", "50.0%"] in [line.split()[:4] for line in text.splitlines()]
+        rows = list(openpyxl.load_workbook("r.xlsx")["Accuracy by zone"].values)[1:]
+        assert [row[:4] for row in rows] == expected
+        assert [row[5] for row in rows] == [row[3] for row in expected]
+        assert Path("r.html").read_text().count(">West<") == 2

@@ -126,7 +126,8 @@ Command batch_command() {
       .summary = "Many maps against one reference, or as a manifest lists them",
       .description =
           "Assesses each map as 'mapacc assess' does, and reads the reference only once. Text has a line for "
-          "each map; JSON and CSV have everything. A map that fails is recorded, and the rest go on.",
+          "each map and each of its zones; JSON and CSV have everything. A map that fails is recorded, and "
+          "the rest go on.",
       .operands = {{"MAP", "Classified rasters.", true, true}},
       .options = assess_command().options,
       .own_options =

@@ -25,11 +25,23 @@ struct MapResult {
   std::string error;
 };
 
+/// The figures that a summary shows of a map or of a zone.
+struct Headline {
+  double count = kUndefined;  ///< Of a map, the features used. Of a zone, the total of its error matrix.
+  Figure sample_accuracy, sample_kappa, map_accuracy, map_kappa;
+};
+
+struct ZoneLine {
+  std::string name;
+  Headline figures;
+};
+
 /// The little that a summary keeps of a map.
 struct BatchLine {
   std::string name, error;
-  double used = 0;  ///< Features of the reference.
-  Figure sample_accuracy, sample_kappa, map_accuracy, map_kappa;
+  Headline figures;
+  std::vector<ZoneLine> zones;
+  bool by_priors = false;
   bool gated = false;
   std::vector<std::string> misses;  ///< A sentence for each.
 };

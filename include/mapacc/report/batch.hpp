@@ -35,7 +35,7 @@ class BatchSummariser {
   std::map<std::string, std::size_t> maps_with_warning_;  ///< By code.
 };
 
-/// A line for each map.
+/// A line for each map, and for each of its zones.
 doc::Document present(const BatchSummary& summary, const ReportOptions& options = {});
 
 /// A message about a map, starting with its name.
