@@ -77,7 +77,7 @@ doc::Section answer_section(const Assessment& result, const ReportOptions& optio
     return field.figure == &Accuracy::overall_accuracy || field.figure == &Accuracy::kappa;
   };
   const std::string_view note =
-      result.map ? design_sentence(result.map->design, result.map->priors_estimated) : kSampleOnlyNote;
+      result.map ? design_sentence(result.map->design, priors_of(result.provenance)) : kSampleOnlyNote;
   doc::Table table = overall_table(result, false, is_headline);
   table.headline = true;
   const std::string why = options.full && result.map ? " " + difference_sentence(result) : "";
@@ -97,8 +97,10 @@ doc::Section counts_section(const Assessment& result, const ReportOptions& optio
 }
 
 doc::Section shares_section(const Assessment& result, const ReportOptions& options) {
-  return matrix_section("Error matrix (share of the whole map)", result.map->matrix, result.classes,
-                        {doc::Scale::kShare, 2}, MatrixTotals::kBoth, options);
+  const bool equal = priors_of(result.provenance) == PriorsFrom::kEqual;
+  return matrix_section(equal ? "Error matrix (with equal priors)" : "Error matrix (share of the whole map)",
+                        result.map->matrix, result.classes, {doc::Scale::kShare, 2}, MatrixTotals::kBoth,
+                        options);
 }
 
 doc::Section class_section(const Assessment& result, const ReportOptions& options) {
@@ -124,7 +126,9 @@ doc::Section class_section(const Assessment& result, const ReportOptions& option
 }
 
 doc::Section posterior_section(const Assessment& result, const ReportOptions& options) {
-  return matrix_section("What each mapped class really is: P(reference given map)",
+  const bool equal = priors_of(result.provenance) == PriorsFrom::kEqual;
+  return matrix_section(fmt::format("What each mapped class {}: P(reference given map)",
+                                    equal ? "would be with equal priors" : "really is"),
                         result.map->reference_given_map, result.classes, doc::kPercent, MatrixTotals::kNone,
                         options);
 }
@@ -180,10 +184,13 @@ doc::Section strata_section(const MapAccuracy& map) {
 
 }  // namespace
 
-std::string_view design_sentence(Design design, bool priors_estimated) {
+std::string_view design_sentence(Design design, PriorsFrom priors) {
   switch (design) {
     case Design::kPriors:
-      return priors_estimated
+      if (priors == PriorsFrom::kEqual)
+        return "Whole map: the sample reweighted as if all classes were equally common (Bayes), which they "
+               "need not be.";
+      return priors == PriorsFrom::kMap
                  ? "Whole map: the sample reweighted by true class shares that were estimated from the map "
                    "(Bayes)."
                  : "Whole map: the sample reweighted by the given true class shares (Bayes).";

@@ -199,8 +199,8 @@ doc::Section comparison_methods(const MapComparison& result) {
   Methods methods;
   methods.add_comparison(result.provenance, any.reference, any.unit);
   methods.add("The maps were judged on the same units.");
-  methods.add_design(any.map ? std::optional(any.map->design) : std::nullopt,
-                     any.map && any.map->priors_estimated, false);
+  methods.add_design(any.map ? std::optional(any.map->design) : std::nullopt, priors_of(result.provenance),
+                     false);
   methods.add(method_note(result));
   return methods.section();
 }

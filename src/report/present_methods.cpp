@@ -41,9 +41,8 @@ std::string percent_text(double share) {
   return format_number(share, doc::kPercent);
 }
 
-std::string named_value(const NamedValues& values, std::string_view name) {
-  const auto found = std::ranges::find(values, name, &NamedValues::value_type::first);
-  return found == values.end() ? "" : found->second;
+bool has_equal_priors(const Assessment& result) {
+  return priors_of(result.provenance) == PriorsFrom::kEqual;
 }
 
 std::string_view feature_words(const ReferenceAccount& account, UnitKind unit) {
@@ -95,7 +94,7 @@ void add_limits(Methods& methods, const Assessment& result) {
         limits, methods.cite(Paper::kAgrestiCoull), result.map->strata.size() > 1 ? " in each stratum" : "",
         methods.cite(Paper::kDonnerZou)));
   }
-  if (result.map->design == Design::kPriors) {
+  if (result.map->design == Design::kPriors && !has_equal_priors(result)) {
     methods.add(result.map->priors_estimated ? "They include the uncertainty of the estimated class shares."
                                              : "They take the class shares as exact.");
   }
@@ -122,11 +121,12 @@ std::string class_behind(const Assessment& result, double difference) {
   }
   if (explained < 0.5) return {};
   const ClassAccuracy& sample = result.sample.per_class[leading];
+  const std::string_view whole = has_equal_priors(result) ? "weight" : by_reference ? "ground" : "map";
   return fmt::format(": for one, class {}, with a {} accuracy of {}, is {} of the {} but {} of the sample",
                      result.classes[leading].title(), by_reference ? "producer's" : "user's",
                      percent_text((sample.*accuracy).value),
-                     percent_text((result.map->per_class[leading].*share).value),
-                     by_reference ? "ground" : "map", percent_text((sample.*share).value));
+                     percent_text((result.map->per_class[leading].*share).value), whole,
+                     percent_text((sample.*share).value));
 }
 
 }  // namespace
@@ -154,16 +154,21 @@ void Methods::add_comparison(const Provenance& provenance, const std::optional<R
   add_class_handling(*this, provenance);
 }
 
-void Methods::add_design(std::optional<Design> design, bool priors_estimated, bool by_map) {
+void Methods::add_design(std::optional<Design> design, PriorsFrom priors, bool by_map) {
   if (!design) {
     add("No sampling design was given, so the figures describe the reference data, and are not estimates for "
         "the whole map.");
+  } else if (priors == PriorsFrom::kEqual) {
+    add(fmt::format(
+        "The reference was reweighted by Bayes' rule ({}) so that each class counted alike. The figures are "
+        "those that the map would have if all classes were equally common.",
+        cite(Paper::kRichards)));
   } else if (design == Design::kPriors) {
-    add(
-        fmt::format("As the reference was chosen class by class, each class was reweighted by Bayes' rule to "
-                    "its true share of the ground ({}), {}.",
-                    cite(Paper::kRichards),
-                    priors_estimated ? "which was solved for from the mapped areas" : "which was given"));
+    add(fmt::format(
+        "As the reference was chosen class by class, each class was reweighted by Bayes' rule to "
+        "its true share of the ground ({}), {}.",
+        cite(Paper::kRichards),
+        priors == PriorsFrom::kMap ? "which was solved for from the mapped areas" : "which was given"));
   } else if (design == Design::kStratified) {
     add(fmt::format(
         "The reference was a stratified random sample{}, and each stratum was weighted by its size ({}).",
@@ -192,13 +197,13 @@ doc::Section methods_section(const Assessment& result) {
   const auto& map = result.map;
   Methods methods;
   methods.add_comparison(result.provenance, result.reference, result.unit);
-  methods.add_design(map ? std::optional(map->design) : std::nullopt, map && map->priors_estimated,
+  methods.add_design(map ? std::optional(map->design) : std::nullopt, priors_of(result.provenance),
                      map && is_stratified_by_map(result));
   if (map && map->design != Design::kCensus) {
     methods.add(
-        fmt::format("Overall, user's and producer's accuracy{} were estimated from the error matrix in "
-                    "shares of area.",
-                    map->area.empty() ? "" : " and class areas"));
+        fmt::format("Overall, user's and producer's accuracy{} were estimated from the error matrix {}.",
+                    map->area.empty() ? "" : " and class areas",
+                    has_equal_priors(result) ? "with those weights" : "in shares of area"));
     add_limits(methods, result);
   }
   methods.add(fmt::format("Disagreement was split into quantity and allocation ({}).",
@@ -216,11 +221,13 @@ std::string difference_sentence(const Assessment& result) {
                                      : "Here the weights hardly change the overall accuracy.";
   }
   const std::string opening =
-      fmt::format("The map's accuracy is {} than the sample's because", difference > 0 ? "higher" : "lower");
+      fmt::format("The {} accuracy is {} than the sample's because",
+                  has_equal_priors(result) ? "reweighted" : "map's", difference > 0 ? "higher" : "lower");
   if (design == Design::kCensus) return opening + " pixels differ in ground area.";
   const std::string example = class_behind(result, difference);
-  return fmt::format("{} the sample does not hold the {} in their real proportions{}.", opening,
-                     example.empty() ? "strata" : "classes", example);
+  return fmt::format("{} the sample does not hold the {} in {} proportions{}.", opening,
+                     example.empty() ? "strata" : "classes",
+                     has_equal_priors(result) ? "equal" : "their real", example);
 }
 
 }  // namespace mapacc

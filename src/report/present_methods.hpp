@@ -5,6 +5,7 @@
 #include <string>
 
 #include "mapacc/report/present.hpp"
+#include "model/priors_from.hpp"
 
 namespace mapacc {
 
@@ -23,7 +24,7 @@ class Methods {
                       UnitKind unit);
   /// Tells how the sample was weighted. The strata are taken for others than the map's classes, unless
   /// `by_map`.
-  void add_design(std::optional<Design> design, bool priors_estimated, bool by_map);
+  void add_design(std::optional<Design> design, PriorsFrom priors, bool by_map);
 
   [[nodiscard]] doc::Section section() const;
 

@@ -75,6 +75,15 @@ std::string subject_of(const Provenance& provenance) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
+std::string named_value(const NamedValues& values, std::string_view name) {
+  const auto found = std::ranges::find(values, name, &NamedValues::value_type::first);
+  return found == values.end() ? "" : found->second;
+}
+
+PriorsFrom priors_of(const Provenance& provenance) {
+  return priors_from(named_value(provenance.options, "priors"));
+}
+
 std::string limits_title(const FigureOptions& options) {
   return fmt::format("{:.10g}% {}limits", 100 * options.confidence,
                      options.interval == IntervalMethod::kWald ? "Wald " : "");

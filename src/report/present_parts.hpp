@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "mapacc/report/present.hpp"
+#include "model/priors_from.hpp"
 
 namespace mapacc {
 
@@ -26,6 +27,11 @@ std::string area_unit_title(std::string_view unit);
 /// The file name of the first input, which is what the result is about.
 std::string subject_of(const Provenance& provenance);
 
+/// Empty where there is none of that name.
+std::string named_value(const NamedValues& values, std::string_view name);
+
+PriorsFrom priors_of(const Provenance& provenance);
+
 /// "95% limits".
 std::string limits_title(const FigureOptions& options);
 
@@ -37,7 +43,7 @@ inline constexpr std::string_view kSampleOnlyNote =
 doc::Section gates_section(const std::vector<GateVerdict>& verdicts);
 
 /// How the figures of the whole map came about.
-std::string_view design_sentence(Design design, bool priors_estimated);
+std::string_view design_sentence(Design design, PriorsFrom priors);
 
 /// What became of every feature. `measured` is for a reference of values rather than classes.
 doc::Section reference_section(const ReferenceAccount& account, bool measured = false);

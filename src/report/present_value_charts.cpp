@@ -40,10 +40,11 @@ Plot roc_plot(const ScoreAssessment& result, std::size_t index) {
 }
 
 template <class Result>
-Methods methods_of(const Result& result, bool priors_estimated) {
+Methods methods_of(const Result& result) {
   Methods methods;
   methods.add_comparison(result.provenance, result.reference, result.unit);
-  methods.add_design(result.map ? std::optional(result.map->design) : std::nullopt, priors_estimated, false);
+  methods.add_design(result.map ? std::optional(result.map->design) : std::nullopt,
+                     priors_of(result.provenance), false);
   return methods;
 }
 
@@ -97,14 +98,14 @@ doc::Section scatter_section(const ContinuousAssessment& result) {
 }
 
 doc::Section methods_section(const ScoreAssessment& result) {
-  Methods methods = methods_of(result, result.map && result.map->priors_estimated);
+  Methods methods = methods_of(result);
   methods.add(
       "Each class was set against all others for its ROC curve, the area under it (AUC) and its thresholds.");
   return methods.section();
 }
 
 doc::Section methods_section(const ContinuousAssessment& result) {
-  Methods methods = methods_of(result, false);
+  Methods methods = methods_of(result);
   methods.add("An error is the map's value minus the reference's.");
   return methods.section();
 }

@@ -65,7 +65,7 @@ doc::Section score_answer(const ScoreAssessment& result, const ReportOptions& op
                    [top = k](const ScoreFigures& figures) { return figures.hits_at.at(top); });
   }
   const std::string_view note =
-      result.map ? design_sentence(result.map->design, result.map->priors_estimated) : kSampleOnlyNote;
+      result.map ? design_sentence(result.map->design, priors_of(result.provenance)) : kSampleOnlyNote;
   return answer_of(std::move(table), std::string(note), options);
 }
 
@@ -165,7 +165,7 @@ doc::Section error_answer(const ContinuousAssessment& result, const ReportOption
         pure ? doc::kCoefficient : format_like((result.sample.*(own_unit ? field.figure : &F::rmse)).value),
         [&](const F& figures) { return figures.*field.figure; });
   }
-  std::string note(result.map ? design_sentence(result.map->design, false)
+  std::string note(result.map ? design_sentence(result.map->design, PriorsFrom::kNowhere)
                               : "These figures describe the sample, not the map. For the map's errors, say "
                                 "how the reference was chosen, with --design.");
   if (result.zero_references > 0) {

@@ -7,7 +7,7 @@
 namespace mapacc {
 
 inline constexpr std::string_view kZonePriorsNote =
-    "The priors are those of the whole map. A zone's figures hold if the reference data of "
+    "The priors apply to the whole map. A zone's figures hold if the reference data of "
     "each class is spread over the zones as that class is.";
 
 /// Add nothing where the result has no zones.

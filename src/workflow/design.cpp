@@ -58,10 +58,7 @@ void check_strata_options(const Options& options, Source source) {
 }  // namespace
 
 PriorsFrom priors_from(const Options& options) {
-  if (options.priors.empty()) return PriorsFrom::kNowhere;
-  const std::string word = fold(options.priors);
-  if (word == "equal") return PriorsFrom::kEqual;
-  return word == "estimate" ? PriorsFrom::kMap : PriorsFrom::kPairs;
+  return priors_from(options.priors);
 }
 
 std::optional<Design> stated_design(const Options& options) {

@@ -3,12 +3,11 @@
 #include <optional>
 
 #include "mapacc/model/options.hpp"
+#include "model/priors_from.hpp"
 
 namespace mapacc {
 
 enum class Source { kRaster, kMatrix, kLabels };
-
-enum class PriorsFrom { kNowhere, kPairs, kEqual, kMap };
 
 PriorsFrom priors_from(const Options& options);
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, example, many_classes
-from support import MAPACC, ROOT, run
+from support import MAPACC, ROOT, SAMPLES, run
 
 TITLES = [f"{code} {name}" for code, name in enumerate(AWKWARD_NAMES, 1)]
 
@@ -151,3 +151,30 @@ def test_a_password_stays_out_of_a_report():
     ):
         page = run(*args, "--format", "html").stdout
         assert "password=***" in page and "hunter2" not in page
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ("assess", MAP, POLYGONS),
+        ("compare", MAP, SAMPLES / "map_b.tif", "--reference", POLYGONS),
+        ("scores", SAMPLES / "scores.csv"),
+    ],
+)
+def test_equal_priors_are_not_called_true_shares(args):
+    run(*args, "--priors", "Equal", "--all", "-o", "r.md", "-o", "r.html", "-o", "r.txt", "-o", "r.xlsx")
+    texts = [Path(name).read_text() for name in ("r.md", "r.html", "r.txt")]
+    texts.append(str(rows(openpyxl.load_workbook("r.xlsx")["Notes"])))
+    assert "if all classes were equally common" in texts[0]
+    for text in texts:
+        assert not re.search(
+            "true (class )?share|% of the ground|real proportions|share of the whole map", text
+        )
+
+
+def test_equal_priors_explain_the_difference_by_weight():
+    Path("matrix.csv").write_text("map/reference,a,b\na,90,5\nb,0,5\n")
+    text = run("matrix", "matrix.csv", "--priors", "equal", "--format", "markdown").stdout
+    assert (
+        "class b, with a producer's accuracy of 50.0%, is 50.0% of the weight but 10.0% of the sample" in text
+    )
