@@ -64,6 +64,12 @@ bool Outputs::wants(std::string_view format) const {
   });
 }
 
+bool Outputs::prints(std::string_view format) const {
+  return std::ranges::any_of(invocation_.destinations, [&](const Destination& destination) {
+    return destination.path.empty() && destination.format->name == format;
+  });
+}
+
 void Outputs::begin(OutputFile& file) {
   if (begun_.insert(&file).second)
     remove_on_interrupt([&] { return native_path(file.temporary_path()).parent_path(); });

@@ -22,6 +22,8 @@ class Outputs {
   void protect(std::span<const std::string> inputs) const;
 
   [[nodiscard]] bool wants(std::string_view format) const;
+  /// Whether that format goes to standard output.
+  [[nodiscard]] bool prints(std::string_view format) const;
   /// Sends text ahead to the outputs in that format. What write() renders follows it.
   void append(std::string_view format, std::string_view text);
 

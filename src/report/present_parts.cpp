@@ -120,7 +120,7 @@ doc::Section reference_section(const ReferenceAccount& account, bool measured) {
 }
 
 bool is_note(const Warning& warning) {
-  return warning.code == "field_chosen" || warning.code == "rows_are_map";
+  return warning.code == "field_chosen" || warning.code == "rows_are_map" || warning.code == "plan_only";
 }
 
 void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,

@@ -165,3 +165,21 @@ def test_qgis_shows_a_drop_down_and_hides_the_design():
     assert list(seen["visible"]) == seen["columns"] == ["plotid", "reference"]
     assert (seen["visible"]["reference"], seen["shown"]) == ("ValueMap", name)
     assert seen["rules"] == ["To label", "Labelled"]
+
+
+@pytest.mark.parametrize(
+    "options, noted",
+    [
+        ("-o plan.xlsx", True),
+        ("-o plan.txt", True),
+        ("--format csv", True),
+        ("", False),
+        ("-o plan.xlsx -o points.csv", False),
+        ("-o plan.xlsx --quiet", False),
+    ],
+)
+def test_a_plan_without_points_says_so(change_map, options, noted):
+    stderr = run("sample", change_map, "--size", 100, *options.split()).stderr
+    assert (
+        stderr.startswith("mapacc: note: Only the plan was written, and no points") if noted else not stderr
+    )

@@ -67,8 +67,16 @@ SampleOptions sampling_of(const Request& request) {
 
 Report run_sample(const Request& request, const Execution& execution) {
   const SampleOptions sampling = sampling_of(request);
-  if (!request.outputs->wants_layer())
-    return report_of(plan_sample(request.operands[0], sampling, request.options, execution));
+  if (!request.outputs->wants_layer()) {
+    Report report = report_of(plan_sample(request.operands[0], sampling, request.options, execution));
+    // A plan that is printed as text says so itself.
+    if (!request.outputs->prints("text")) {
+      report.warnings.push_back({"plan_only",
+                                 "Only the plan was written, and no points were drawn. To draw them, add -o "
+                                 "with a .gpkg, .shp, .geojson, .kml or .csv file."});
+    }
+    return report;
+  }
   const DrawnSample sample = draw_sample(request.operands[0], sampling, request.options, execution);
   request.outputs->write_layers([&](OutputFile& file) { write_sample(sample, file); });
   return report_of(sample.plan);
