@@ -13,6 +13,7 @@
 #include "mapacc/model/names.hpp"
 #include "model/palette.hpp"
 #include "model/text.hpp"
+#include "workflow/design_columns.hpp"
 #include "workflow/error_layers.hpp"
 #include "workflow/reference_layer.hpp"
 
@@ -72,10 +73,26 @@ std::string status_style(bool points) {
                      categories, symbols);
 }
 
+/// The field by which users know the features: a sample's own, or else the first of the usual ones.
+std::optional<int> find_id_field(Records& records) {
+  constexpr auto kUsual =
+      std::to_array<std::string_view>({kUnitColumn, "plplotid", "pointid", "sampleid", "siteid", "id"});
+  for (const std::string_view usual : kUsual) {
+    std::vector<std::string> names;
+    for (int field = 0; field < records.fields().GetFieldCount(); ++field) {
+      const char* name = records.fields().GetFieldDefn(field)->GetNameRef();
+      if (squeeze(name) == usual) names.emplace_back(name);
+    }
+    if (names.size() == 1) return records.find_field(names[0]);
+  }
+  return std::nullopt;
+}
+
 /// Gives the reference's features as they were counted: each point of a MultiPoint is one.
 class FeatureWalker {
  public:
-  FeatureWalker(const std::string& path, const Options& options) : records_(open_reference(path, options)) {}
+  FeatureWalker(const std::string& path, const Options& options)
+      : records_(open_reference(path, options)), id_field_(find_id_field(*records_)) {}
 
   /// False at the end.
   bool next() {
@@ -89,6 +106,12 @@ class FeatureWalker {
   [[nodiscard]] GIntBig id() const { return record_->GetFID(); }
   [[nodiscard]] Crs crs() const { return Crs(records_->crs()); }
 
+  /// Both are empty where the reference has no field of ids.
+  [[nodiscard]] std::string own_id_name() const {
+    return id_field_ ? records_->fields().GetFieldDefn(*id_field_)->GetNameRef() : "";
+  }
+  std::string own_id() { return id_field_ ? std::string(records_->text(*id_field_)) : ""; }
+
   /// Valid until the next call; null where it has none.
   const OGRGeometry* geometry() {
     if (points_.empty()) return record_->GetGeometryRef();
@@ -98,6 +121,7 @@ class FeatureWalker {
 
  private:
   std::unique_ptr<Records> records_;
+  std::optional<int> id_field_;
   const OGRFeature* record_ = nullptr;
   std::vector<Point> points_;
   std::size_t point_ = 0;
@@ -105,18 +129,31 @@ class FeatureWalker {
 };
 
 /// The one type that all geometries have, or can have without loss; wkbUnknown where there is none.
-OGRwkbGeometryType common_type(FeatureWalker walker) {
-  std::set<OGRwkbGeometryType> types;
-  while (walker.next()) {
-    const OGRGeometry* geometry = walker.geometry();
-    if (geometry != nullptr && geometry->IsEmpty() == 0) types.insert(geometry->getGeometryType());
-  }
+OGRwkbGeometryType common_type(const std::set<OGRwkbGeometryType>& types) {
   if (types.size() == 1) return *types.begin();
   std::set<OGRwkbGeometryType> collections;
   for (const OGRwkbGeometryType type : types)
     collections.insert(OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ? type
                                                                              : OGR_GT_GetCollection(type));
   return collections.size() == 1 ? *collections.begin() : wkbUnknown;
+}
+
+struct LayerTypes {
+  OGRwkbGeometryType geometry;
+  OGRFieldType own_id;
+};
+
+/// Ids are numbers, as a join expects, unless that would change one, such as 007.
+LayerTypes layer_types(FeatureWalker walker) {
+  std::set<OGRwkbGeometryType> types;
+  OGRFieldType id_type = OFTInteger64;
+  while (walker.next()) {
+    const OGRGeometry* geometry = walker.geometry();
+    if (geometry != nullptr && geometry->IsEmpty() == 0) types.insert(geometry->getGeometryType());
+    const std::string id = walker.own_id();
+    if (!id.empty() && std::to_string(parse_code(id).value_or(0)) != id) id_type = OFTString;
+  }
+  return {common_type(types), id_type};
 }
 
 void set_verdict(OGRFeature& feature, const FeatureVerdict& verdict) {
@@ -141,9 +178,10 @@ std::string write_error_features(const Hindsight& hindsight, const Raster& map, 
     return static_cast<std::size_t>(std::ranges::count(evidence.subjects, kind, &Subject::kind));
   };
   FeatureWalker walker(evidence.reference_path, options);
+  const LayerTypes types = layer_types({evidence.reference_path, options});
   LayerContent content{.name = "errors",
                        .crs = fold(options.reference_crs) == kCrsOfMap ? map.crs : walker.crs(),
-                       .geometry = common_type({evidence.reference_path, options}),
+                       .geometry = types.geometry,
                        .fields = {{"source_id", OFTInteger64},
                                   {"ref_class"},
                                   {"ref_name"},
@@ -154,6 +192,8 @@ std::string write_error_features(const Hindsight& hindsight, const Raster& map, 
                                   {"status"},
                                   {"reason"}},
                        .features = evidence.subjects.size() - count(Subject::Kind::kBackground)};
+  if (const std::string name = walker.own_id_name(); !name.empty())
+    content.fields.insert(content.fields.begin() + 1, {name, types.own_id});
   if (content.geometry == wkbUnknown && extension_of(file.path()) == "shp") {
     throw Error(fmt::format("{}: a shapefile holds one kind of geometry, and {} has several. Write a .gpkg.",
                             file.path(), evidence.reference_path));
@@ -165,6 +205,9 @@ std::string write_error_features(const Hindsight& hindsight, const Raster& map, 
     if (!walker.next())
       throw Error(fmt::format("{}: changed while it was read. Run again.", evidence.reference_path));
     feature.SetField("source_id", walker.id());
+    // By position, as a shapefile may shorten the name.
+    if (const std::string id = walker.own_id(); !id.empty())
+      feature.SetField(feature.GetFieldIndex("source_id") + 1, id.c_str());
     set_verdict(feature, hindsight.verdict(i));
     if (const OGRGeometry* geometry = walker.geometry(); geometry != nullptr && geometry->IsEmpty() == 0) {
       const bool fits = content.geometry == wkbUnknown || content.geometry == geometry->getGeometryType();

@@ -12,6 +12,7 @@ import gis
 import numpy as np
 import pytest
 from osgeo import gdal, ogr
+from sampling import draw, labelled_rows, write_rows
 from support import SAMPLES, result, run
 
 MAP = SAMPLES / "map_a.tif"
@@ -277,3 +278,23 @@ def test_qgis_opens_them_styled():
     colours = {"correct": "#0072b2", "wrong": "#d55e00", "excluded": "#999999"}
     assert legends["points.geojson"] == colours
     assert legends["errors.gpkg"] == legends["shapes.shp"] == {**colours, "partly_correct": "#f0e442"}
+
+
+@pytest.mark.parametrize("layer", ["errors.gpkg", "errors.shp", "errors.geojson"])
+def test_a_samples_plotid_joins_the_errors_to_its_rows(layer):
+    draw(MAP, "points.csv", "--size", 60)
+    rows = labelled_rows("points.csv")[::-1]
+    run("assess", MAP, write_rows("labelled.csv", rows), "--errors", layer)
+    assert [(row["plotid"], row["ref_class"]) for row in features(layer)] == [
+        (int(row["plotid"]), row["reference"]) for row in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    "name, ids", [("ID", [7, None]), ("Point_ID", ["007", "8"]), ("site_id", ["A1", "2"])]
+)
+def test_a_usual_id_field_is_carried_unchanged(name, ids):
+    gis.raster("map.tif", HALVES, nodata=9)
+    gis.vector(Path("points.gpkg"), [(gis.point(i, 0), {"class": 1, name: own}) for i, own in enumerate(ids)])
+    run("assess", "map.tif", "points.gpkg", "--errors", "errors.gpkg")
+    assert [row[name] for row in features("errors.gpkg")] == ids
