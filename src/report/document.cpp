@@ -24,7 +24,7 @@ std::string with_separators(std::string digits) {
 
 std::string format_number(double value, NumberFormat format) {
   if (!std::isfinite(value)) return "-";
-  if (std::abs(value) < kRoundingError) value = 0;
+  if (std::abs(value) < kRoundingError && format.scale != Scale::kProbability) value = 0;
   if (std::abs(value - 1) < kRoundingError) value = 1;
   const double one = format.scale == Scale::kShare ? 100 : 1;
   const std::string_view sign = format.scale == Scale::kShare ? "%" : "";

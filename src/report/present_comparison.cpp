@@ -13,7 +13,7 @@ namespace mapacc {
 namespace {
 
 constexpr std::ptrdiff_t kMostPairsInFull = 3;
-constexpr doc::NumberFormat kPValue{doc::Scale::kCoefficient, 4};
+constexpr doc::NumberFormat kPValue{doc::Scale::kProbability, 4};
 
 /// The file's name, or its path where names alone would not tell the maps apart.
 std::string compared_name(const MapComparison& result, std::size_t index) {
@@ -136,6 +136,15 @@ doc::Section compared_maps_section(const MapComparison& result, bool titled) {
   return section;
 }
 
+/// One of a pair's p-values, or a bound where it is too small to be computed.
+doc::Cell p_cell(const MapPair& pair, double p) {
+  constexpr double kNearUnderflow = 1e-300;
+  // The search for p ends a hair above its floor.
+  const bool at_floor = pair.test == DifferenceTest::kLimits && pair.p < 1.000001 * kLeastPFromLimits;
+  if (at_floor || p < kNearUnderflow) return "<" + doc::format_number(std::max(p, kNearUnderflow), kPValue);
+  return number_cell(p, kPValue);
+}
+
 doc::Section pairs_section(const MapComparison& result) {
   const bool tested = result.pairs.front().test != DifferenceTest::kNone;
   const bool adjusted = tested && result.pairs.size() > 1;
@@ -151,10 +160,8 @@ doc::Section pairs_section(const MapComparison& result) {
       row.cells.emplace_back(doc::Number{pair.kappa_difference, doc::kCoefficient});
       row.cells.emplace_back(number_cell(pair.z, {doc::Scale::kAmount, 2}));
     }
-    // A p-value is never 0, however far below the reach of a report's numbers.
-    constexpr double kLeastShown = 1e-12;
-    if (tested) row.cells.emplace_back(number_cell(std::max(pair.p, kLeastShown), kPValue));
-    if (adjusted) row.cells.emplace_back(number_cell(std::max(pair.p_holm, kLeastShown), kPValue));
+    if (tested) row.cells.push_back(p_cell(pair, pair.p));
+    if (adjusted) row.cells.push_back(p_cell(pair, pair.p_holm));
     table.rows.push_back(std::move(row));
   }
   doc::Section section{"Differences", {table, doc::Paragraph{method_note(result)}}};

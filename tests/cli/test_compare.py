@@ -210,3 +210,22 @@ def test_six_real_maps(real_data, background):
         figure = pair["per_class"][0]["producers_accuracy_difference"]
         assert figure["value"] == pytest.approx((first - second) / 1733)
         assert ("low" in figure) == (pair["p_holm"] is not None) == (not background)
+
+
+@pytest.mark.parametrize(
+    "points, options, shown",
+    [
+        (60, ["--design", "random"], f"{2 * 0.5**60:.1e}"),
+        (1200, ["--design", "random"], "<1.0e-300"),
+        (1200, ["--priors", "1=1,2=3"], "<1.0e-12"),
+    ],
+)
+def test_a_tiny_p_is_printed_as_it_is_or_as_a_bound(tmp_path, points, options, shown):
+    truth = (np.arange(points) % 2 + 1).astype("u1")
+    raster("right.tif", truth[None])
+    raster("wrong.tif", 3 - truth[None])
+    vector(tmp_path / "points.gpkg", [(point(i, 0), code) for i, code in enumerate(truth)])
+    assert (
+        shown
+        in run("compare", "right.tif", "wrong.tif", "--reference", "points.gpkg", *options).stdout.split()
+    )

@@ -27,6 +27,9 @@ enum class DifferenceTest {
   kKappaZ,   ///< For the kappas of independent samples.
 };
 
+/// DifferenceTest::kLimits gives this for any smaller p.
+inline constexpr double kLeastPFromLimits = 1e-12;
+
 enum class Verdict {
   kFirstBetter,
   kSecondBetter,

@@ -10,6 +10,7 @@ enum class Scale {
   kAmount,       ///< A count or an area.
   kShare,        ///< From 0 to 1, shown as a percentage.
   kCoefficient,  ///< At most 1, shown as it is.
+  kProbability,  ///< The same, but never taken for 0, however small.
 };
 
 struct NumberFormat {
