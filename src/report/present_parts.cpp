@@ -75,6 +75,15 @@ std::string subject_of(const Provenance& provenance) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
+std::string named_value(const NamedValues& values, std::string_view name) {
+  const auto found = std::ranges::find(values, name, &NamedValues::value_type::first);
+  return found == values.end() ? "" : found->second;
+}
+
+PriorsFrom priors_of(const Provenance& provenance) {
+  return priors_from(named_value(provenance.options, "priors"));
+}
+
 std::string limits_title(const FigureOptions& options) {
   return fmt::format("{:.10g}% {}limits", 100 * options.confidence,
                      options.interval == IntervalMethod::kWald ? "Wald " : "");
@@ -112,7 +121,7 @@ doc::Section reference_section(const ReferenceAccount& account, bool measured) {
 
 bool is_note(const Warning& warning) {
   return warning.code == "field_chosen" || warning.code == "rows_are_map" ||
-         warning.code == "classes_not_sampled";
+         warning.code == "classes_not_sampled" || warning.code == "plan_only";
 }
 
 void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "mapacc/model/comparison.hpp"
+
 namespace mapacc {
 namespace {
 
@@ -132,9 +134,8 @@ Figure DifferenceInterval::figure(const FigureOptions& options) const {
 double DifferenceInterval::p_value(IntervalMethod method) const {
   if (!sampled_ || std::isnan(value_)) return kUndefined;
   // Bisects the decimal exponent. A confidence closer to 1 would be lost in rounding.
-  constexpr double kLeastExponent = -12;
   constexpr int kSteps = 40;
-  double includes_zero = kLeastExponent;
+  double includes_zero = std::log10(kLeastPFromLimits);
   double excludes_zero = 0;
   for (int step = 0; step < kSteps; ++step) {
     const double middle = (includes_zero + excludes_zero) / 2;

@@ -13,6 +13,7 @@
 #include "model/text.hpp"
 #include "stats/error_totals.hpp"
 #include "workflow/by_region.hpp"
+#include "workflow/drawn_sample.hpp"
 #include "workflow/gap_values.hpp"
 #include "workflow/reference_layer.hpp"
 #include "workflow/results.hpp"
@@ -61,6 +62,8 @@ Measurements take_measurements(Features& features, std::size_t column, const std
 /// Gives every feature that has a number one and the same class.
 MeasuredFeatures read_measured(Records& records, bool pairs, Options options, const Execution& execution) {
   Warnings warnings;
+  if (const auto sample = find_sample_fields(records); sample && sample->reference && options.field.empty())
+    options.field = records.fields().GetFieldDefn(*sample->reference)->GetNameRef();
   std::vector<int> fields{records.choose_field(options.field, "--field", kUsualMeasuredFields, warnings)};
   options.field = records.fields().GetFieldDefn(fields[0])->GetNameRef();
   if (pairs)

@@ -23,7 +23,7 @@ struct Reading {
 };
 
 /// What a pass finds at a pixel.
-struct Finding {
+struct Finding {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing.
   boost::container::small_vector<Reading, 2>
       rasters;  ///< In place, as there may be 100,000 findings to sort.
   bool in_aoi = true;
@@ -36,6 +36,9 @@ struct Finding {
     return std::is_neq(order) ? order : std::pair(in_aoi, zone) <=> std::pair(other.in_aoi, other.zone);
   }
 };
+
+/// Throws NotClasses where a raster has shown more different values than there can be classes.
+void require_few_values(const Raster& raster, std::size_t values);
 
 /// Tells what the raw values of a plan's planes mean. One for each worker.
 class FindingReader {
@@ -66,10 +69,11 @@ struct Survey {
   }
 };
 
-/// Shows a survey classes in place of rasters that hold none.
+/// Shows a pass classes in place of rasters that hold none.
 struct Lens {
   const ScanPlan* seen;  ///< The plan, with a raster of classes in place of each of those.
   std::function<Patch(int, const Patch&)> view;  ///< A worker's patch, with the planes of `seen`.
+  std::function<void()> check = [] {};           ///< Called after the pass, to refuse what it has seen.
 };
 
 /// Counts the classes of a plan. Totals take `weights`, and so do tallies where `weigh_tallies` is set.

@@ -67,8 +67,16 @@ SampleOptions sampling_of(const Request& request) {
 
 Report run_sample(const Request& request, const Execution& execution) {
   const SampleOptions sampling = sampling_of(request);
-  if (!request.outputs->wants_layer())
-    return report_of(plan_sample(request.operands[0], sampling, request.options, execution));
+  if (!request.outputs->wants_layer()) {
+    Report report = report_of(plan_sample(request.operands[0], sampling, request.options, execution));
+    // A plan that is printed as text says so itself.
+    if (!request.outputs->prints("text")) {
+      report.warnings.push_back({"plan_only",
+                                 "Only the plan was written, and no points were drawn. To draw them, add -o "
+                                 "with a .gpkg, .shp, .geojson, .kml or .csv file."});
+    }
+    return report;
+  }
   const DrawnSample sample = draw_sample(request.operands[0], sampling, request.options, execution);
   request.outputs->write_layers([&](OutputFile& file) { write_sample(sample, file); });
   return report_of(sample.plan);
@@ -83,8 +91,8 @@ Command sample_command() {
       .description =
           "Prints how many points each stratum needs, and the precision to expect. With -o and a .gpkg, "
           ".shp, .geojson, .kml or .csv file, it also draws them. Fill in their field 'reference', and "
-          "'mapacc assess' needs no option: the file holds its design.",
-      .operands = {{"MAP", "A classified raster, in any format that GDAL reads."}},
+          "'mapacc assess' or 'mapacc continuous' needs no option: the file holds its design.",
+      .operands = {{"MAP", "A classified or continuous raster, in any format that GDAL reads."}},
       .options = {"band", "map-nodata", "aoi", "legend", "recode-map", "ignore", "encoding", "strata",
                   "recode-strata", "area-unit"},
       .own_options = sampling_options(),
