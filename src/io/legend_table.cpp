@@ -122,8 +122,9 @@ class LegendRows {
     for (std::size_t column = 0; column < table_.columns(); ++column) {
       const std::string heading = headed && column < headings_.size() ? headings_[column] : "?";
       if (!holds(column, is_code_cell) || is_among(heading, kAmountHeadings)) continue;
-      if (heading.ends_with("code")) return column;
-      if (heading.empty() || is_among(heading, kRowNumberHeadings)) {
+      const bool id_beside_codes =
+          heading == "id" && column + 1 < names && headings_[column + 1].ends_with("code");
+      if (heading.empty() || id_beside_codes || is_among(heading, kRowNumberHeadings)) {
         numbering = numbering.value_or(column);
       } else {
         columns.push_back(column);

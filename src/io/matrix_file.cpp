@@ -81,15 +81,13 @@ bool holds_notes(const MatrixSide& side, const MatrixLine& line, const MatrixSid
          !other.has(line.label);
 }
 
-/// Published tables show the area or the weight of each map class beside its counts.
-bool holds_sizes(const MatrixLine& line, const MatrixSide& other) {
-  const std::vector<std::string> words = words_of(line.label);
-  const auto is_size = [](const std::string& word) {
-    return is_among(word, "area areas ha hectares km2 weight weights wi");
-  };
-  return std::ranges::any_of(words, is_size) && !other.has(line.label) &&
-         has_only_words(line.label,
-                        "area areas ha hectares km2 m2 weight weights wi map mapped stratum in pixels px");
+/// Published tables show the code, the area or the weight of each class beside its counts.
+bool describes_classes(const MatrixLine& line, const MatrixSide& other) {
+  constexpr std::string_view kQualifiers = "m2 map mapped class stratum in pixels px";
+  constexpr std::string_view kWords =
+      "area areas ha hectares km2 weight weights wi prior priors code id correct";
+  return !other.has(line.label) && !has_only_words(line.label, kQualifiers) &&
+         has_only_words(line.label, fmt::format("{} {}", kWords, kQualifiers));
 }
 
 /// For a line before the totals that is labelled like a statistic: PA may be pasture, UA an urban area, and
@@ -115,7 +113,7 @@ void set_margins_apart(MatrixSide& side, const MatrixSide& other) {
   std::vector<MatrixLine> classes;
   bool past_classes = false;
   for (const MatrixLine& line : side.lines) {
-    if (holds_notes(side, line, other) || holds_sizes(line, other)) continue;
+    if (holds_notes(side, line, other) || describes_classes(line, other)) continue;
     const bool is_total = is_total_label(line.label);
     const bool is_statistic =
         is_statistic_label(line.label) && (past_classes || !is_class_despite_label(side, line, other));
@@ -224,6 +222,22 @@ void check_last_line(const MatrixSide& side, const MatrixSide& other) {
                   fractions ? "fractions beside whole counts" : "more than all others together"));
 }
 
+/// It may be a class that only one side has, or something else under a heading that is not known.
+void warn_of_lone_lines(const MatrixSide& side, const MatrixSide& other, Warnings& warnings) {
+  if (side.lines.size() <= other.lines.size() || !other.is_labelled()) return;
+  std::vector<std::string> lone;
+  for (const MatrixLine& line : side.lines) {
+    if (!parse_code(line.label) && !other.has(line.label)) lone.push_back(in_quotes(line.label));
+  }
+  if (lone.empty()) return;
+  warnings.push_back(
+      {"one_sided_class",
+       fmt::format(
+           "{}: the {} {} has no {} of that name, and counts as a class that is never right. If it is "
+           "no class, remove it.",
+           side.table.path(), side.noun(), list_some(lone), other.noun())});
+}
+
 std::vector<std::string> class_labels(const MatrixSide& side, const MatrixSide& other) {
   if (side.lines.size() > kMaxClasses) {
     throw Error(fmt::format("{}: has {} {}s of classes, and the limit is {}. Merge some.", side.table.path(),
@@ -293,6 +307,8 @@ MatrixFile read_matrix_file(const std::string& path, const Options& options, War
   check_last_line(columns, rows);
   check_totals(rows, columns);
   check_totals(columns, rows);
+  warn_of_lone_lines(rows, columns, warnings);
+  warn_of_lone_lines(columns, rows, warnings);
 
   const bool map_in_rows = find_row_axis(table, layout, options.rows, warnings) == Axis::kMap;
   const MatrixSide& map = map_in_rows ? rows : columns;

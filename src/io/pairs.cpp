@@ -1,7 +1,9 @@
 #include "io/pairs.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 
 #include <cpl_vsi.h>
 #include <fmt/format.h>
@@ -77,7 +79,7 @@ std::string quoted_if_needed(const std::string& text) {
 template <class Value>
 std::string join_pairs(const std::vector<Pair<Value>>& pairs) {
   std::string text;
-  for (const auto& [key, value, place] : pairs)
+  for (const auto& [key, value, place, named] : pairs)
     text +=
         (text.empty() ? "" : ",") + quoted_if_needed(key) + '=' + quoted_if_needed(fmt::format("{}", value));
   return text;
@@ -120,6 +122,7 @@ double inline_number(const Pair<std::string>& pair) {
 struct PairCells {
   std::vector<std::size_t> rows;
   std::size_t key = 0, value = 1;
+  std::optional<std::size_t> name;
 };
 
 /// The rows that are not comments.
@@ -174,6 +177,34 @@ std::optional<std::size_t> key_column(std::span<const std::string> header, std::
   return std::nullopt;
 }
 
+/// A count or a size may be that of the sample, beside the number that is meant.
+void require_no_rival(const Table& table, std::span<const std::string> header,
+                      std::span<const std::size_t> used, const PairCells& cells) {
+  const std::string& heading = header[cells.value];
+  if (!has_word(heading, "count size sizes")) return;
+  const auto share = [&](std::size_t column) {
+    std::vector<double> values;
+    for (const std::size_t row : cells.rows)
+      values.push_back(is_number(table.cell(row, column)) ? *table.number(row, column) : 0);
+    const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+    for (double& value : values) value /= sum;
+    return values;
+  };
+  constexpr double kRounding = 0.006;
+  for (const std::size_t column : used) {
+    if (column == cells.key || has_word(header[column], kClassWords) ||
+        has_word(header[column], "fid oid no red green blue"))
+      continue;
+    // Words give NaN, which differs from nothing.
+    if (std::ranges::equal(share(column), share(cells.value),
+                           [](double a, double b) { return !(std::abs(a - b) > kRounding); }))
+      continue;
+    throw Error(
+        fmt::format("{}: both {} and {} could be the numbers that are meant. Keep one of these columns.",
+                    table.path(), in_quotes(heading), in_quotes(header[column])));
+  }
+}
+
 void choose_pair_columns(const Table& table, std::span<const std::string> header, PairValues values,
                          PairCells& cells) {
   std::vector<std::size_t> used;
@@ -189,6 +220,10 @@ void choose_pair_columns(const Table& table, std::span<const std::string> header
     std::tie(cells.key, cells.value) = reversed ? std::pair(used[1], used[0]) : std::pair(used[0], used[1]);
   } else if (key && value && used.size() > 2 && used.back() < header.size()) {
     std::tie(cells.key, cells.value) = std::pair(*key, *value);
+    if (numbers) require_no_rival(table, header, used, cells);
+    for (const std::size_t column : used) {
+      if (!cells.name && column != *key && !is_number(table.cell(cells.rows[0], column))) cells.name = column;
+    }
   } else {
     throw Error(
         fmt::format("{}: pairs need two columns, a class and its {}, but this table has {}. Keep just those "
@@ -280,6 +315,7 @@ std::vector<Pair<double>> read_number_pairs(const std::string& pairs, std::strin
     const auto value = table.number(row, cells.value);
     if (!value) throw Error(fmt::format("{}: has no number. Give one.", table.place(row, cells.value)));
     result.push_back({table.label(row, cells.key), *value, table.place(row)});
+    if (cells.name && parse_code(result.back().key)) result.back().name = table.cell(row, *cells.name);
     in_percent.push_back(table.cell(row, cells.value).ends_with('%'));
   }
   check_keys_differ<Error>(result);

@@ -11,6 +11,7 @@ struct Pair {
   std::string key;
   Value value;
   std::string place;  ///< "priors.csv, row 3" or "--priors", for messages.
+  std::string name;   ///< What a table calls the key, where that is a code.
 };
 
 /// Reads the PAIRS given to `option` ("--priors"): "forest=0.6,water=0.4", or the path of a two-column table.

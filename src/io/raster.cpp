@@ -149,6 +149,9 @@ void read_nodata(GDALRasterBand& band, Raster& raster) {
     if (!raster.nodata)
       throw UsageError(fmt::format("{} takes a number or 'none'.", raster.choice.nodata_option));
     raster.nodata_code = parse_code(given);
+    const double own = band.GetNoDataValue(&tagged);
+    if (tagged != 0 && !std::isnan(own) && !(std::abs(own - *raster.nodata) <= 1e-6 * std::abs(own)))
+      raster.replaced_nodata = own;
   } else if (raster.type == GDT_Int64 || raster.type == GDT_UInt64) {
     const Code code = raster.type == GDT_Int64 ? band.GetNoDataValueAsInt64(&tagged)
                                                : static_cast<Code>(band.GetNoDataValueAsUInt64(&tagged));
@@ -252,6 +255,15 @@ std::optional<Code> Raster::code(std::span<const std::uint64_t> planes) const {
       "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
       "must be resampled by nearest neighbour only.",
       path(), *value));
+}
+
+void Raster::warn_if_nodata_replaced(Warnings& warnings) const {
+  if (!replaced_nodata) return;
+  add_once(warnings,
+           {"nodata_replaced", fmt::format("{0} {1} replaces the nodata value of {2}, so any pixel of {3} "
+                                           "now counts. If both mark missing data, "
+                                           "set the one to the other first, with gdal_calc.py.",
+                                           choice.nodata_option, choice.nodata, path(), *replaced_nodata)});
 }
 
 std::string Raster::describe_extent() const {

@@ -66,7 +66,8 @@ struct Raster {
   int type = 0;        ///< A GDALDataType.
   bool signed_bytes = false;
   std::optional<double> nodata;
-  std::optional<Code> nodata_code;  ///< The same where it is whole, exact for 64-bit bands.
+  std::optional<Code> nodata_code;        ///< The same where it is whole, exact for 64-bit bands.
+  std::optional<double> replaced_nodata;  ///< The file's own, where another number was given.
 
   [[nodiscard]] const std::string& path() const { return choice.path; }
 
@@ -75,6 +76,9 @@ struct Raster {
 
   /// The same as a class. Throws NotClasses where it is not a whole number.
   [[nodiscard]] std::optional<Code> code(std::span<const std::uint64_t> planes) const;
+
+  /// The file's own nodata value then counts as data, which is seldom meant.
+  void warn_if_nodata_replaced(Warnings& warnings) const;
 
   /// "x 500000 to 503000, y 4100000 to 4103000 in WGS 84 / UTM zone 33N", for messages.
   [[nodiscard]] std::string describe_extent() const;

@@ -44,10 +44,11 @@ void require_solvable(const Sample& sample, const Eigen::MatrixXd& p, const Eige
     }
   }
   if (!unmet.empty()) {
-    throw Error(fmt::format(
-        "cannot estimate the priors: no reference lies on map class {}. Add reference there, or give the "
-        "priors with --priors",
-        list_some(unmet)));
+    throw Error(
+        fmt::format("cannot estimate the priors: no reference lies on map class {}. Add reference there, "
+                    "leave the class out with --ignore, or give the "
+                    "priors with --priors",
+                    list_some(unmet)));
   }
   if (const Eigen::Index map_classes = (met.array() > 0).count(); map_classes < p.cols()) {
     throw Error(

@@ -117,7 +117,8 @@ void ClassScheme::read_recoding(Axis side, const std::string& pairs, const Optio
   const ClassNames& map_names = side == Axis::kMap ? side_of(Axis::kMap).names : recoded_map_names_;
   const ClassNames& reference_names = side_of(Axis::kReference).names;
   Side recoded = side_of(side);
-  for (const auto& [from, to, place] : read_class_pairs(pairs, recode_option(side), options.encoding)) {
+  for (const auto& [from, to, place, named] :
+       read_class_pairs(pairs, recode_option(side), options.encoding)) {
     ClassKey target = key_of(to);
     if (!has_code(target) && !made_.contains(target)) {
       std::vector<ClassKey> keys = (towards_reference ? reference_names : map_names).called(to);

@@ -114,6 +114,11 @@ void ClassScheme::check_names_used(std::span<const std::string> map_labels,
   std::ranges::sort(known);
   known.erase(std::unique(known.begin(), known.end()), known.end());
   const auto unknown = [&](std::string_view option, const std::string& name) {
+    if (has_label(known, name))
+      return fmt::format(
+          "{}: only the other side has a class called '{}'. Use codes, or give the map's names with "
+          "--legend.",
+          option, name);
     return fmt::format("{}: no class is called '{}'.{}", option, name,
                        known.empty() ? " Use codes, or give the names with --legend." : suggest(name, known));
   };

@@ -52,7 +52,7 @@ void compare_class_sets(const Evidence& evidence, const ClassTable& classes, con
 
   for (const ClassId id : classes.in_order(map_only)) {
     if (!is_fill_value(classes.key(id)) || named_on_map(id) || !evidence.account ||
-        !options.map_nodata.empty())
+        fold(options.map_nodata) == "none")
       continue;
     warnings.push_back(
         {"map_fill_value",

@@ -11,13 +11,13 @@
 
 namespace mapacc {
 
-/// Throws where the lowest or the highest value of a file is infinite or, unless a nodata value was given to
-/// `option`, is one that programs write for no data.
+/// Throws where the lowest or the highest value of a file is infinite or, unless `option` was given as
+/// "none", is one that programs write for no data.
 void require_real_values(const std::string& path, double low, double high, std::string_view option,
                          const std::string& given);
 
 /// Looks for the marks that can be real values too, and so only show against the other pixels: the largest
-/// number of the type far above the rest, and scores that are all 0 among probabilities.
+/// number of the type far above the rest, and scores that are all alike among probabilities.
 class GapWatch {
  public:
   explicit GapWatch(const Raster& raster);
@@ -35,7 +35,9 @@ class GapWatch {
 
   const Raster* raster_;
   double largest_stored_;
-  Suspicion largest_, zeros_;
+  Suspicion largest_, blank_;
+  double lowest_blank_ = Box::kInfinity;
+  bool any_probabilities_ = false;
 };
 
 }  // namespace mapacc

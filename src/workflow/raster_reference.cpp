@@ -122,6 +122,7 @@ class RasterReference final : public Reference {
     evidence.account.emplace().is_raster = true;
     evidence.unit = UnitKind::kPixels;
     evidence.known_units = false;
+    raster_.warn_if_nodata_replaced(evidence.warnings);
     stack != nullptr ? stack->introduce(evidence) : introduce_map(map, options_, evidence);
 
     const std::optional<Design> design = stated_design(options_);
@@ -203,9 +204,14 @@ void end_raster_class(std::optional<Code> code, Evidence& evidence) {
 
 void settle_raster_comparison(const Raster& map, const Options& options, Comparison& comparison) {
   auto& [evidence, design] = comparison;
-  // Against the score of one class, 0 beside that class is the rest.
-  if (map.bands.size() > 1 || map.derived_classes.empty() || evidence.reference_labels.size() > 2)
-    refuse_untagged_background(evidence, options);
+  // Against the score of one class, 0 is the rest beside that class alone, or beside a likelier fill value.
+  const auto is_other_fill = [](const std::string& label) {
+    return label != "0" && is_fill_value(key_of(label));
+  };
+  const bool zero_is_rest = map.bands.size() == 1 && !map.derived_classes.empty() &&
+                            (evidence.reference_labels.size() <= 2 ||
+                             std::ranges::any_of(evidence.reference_labels.texts(), is_other_fill));
+  if (!zero_is_rest) refuse_untagged_background(evidence, options);
   const bool wall_to_wall =
       evidence.labelled_area > 0 && evidence.labelled_area >= kCensusShare * valid_area(evidence);
   if (design == Design::kCensus && !wall_to_wall) warn_of_partial_census(evidence);

@@ -36,6 +36,7 @@ Legend class_legend(const Raster& raster) {
 void introduce_map(const Raster& map, const Options& options, Evidence& evidence) {
   evidence.map_path = map.path();
   evidence.map_legend = map.legend;
+  map.warn_if_nodata_replaced(evidence.warnings);
   if (!map.derived_classes.empty()) {
     // Such a map has no codes of its own, and so means the reference's.
     for (const std::string& label : map.derived_classes) evidence.map_labels.intern(label);

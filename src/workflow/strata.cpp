@@ -1,6 +1,7 @@
 #include "workflow/strata.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -12,12 +13,28 @@ namespace {
 
 constexpr ClassId kMixed = -2;
 
-std::vector<Pair<double>> read_weights(const std::string& pairs, std::string_view option,
-                                       std::string_view what, const Options& options) {
+/// Tells whether a name leads to another code than the one beside it.
+template <class KeyOf>
+auto other_code_by(KeyOf key_of_label) {
+  return [key_of_label](const std::string& code, const std::string& name) {
+    const ClassKey key = key_of_label(name);
+    return has_code(key) && key != key_of_label(code);
+  };
+}
+
+std::vector<Pair<double>> read_weights(
+    const std::string& pairs, std::string_view option, std::string_view what, const Options& options,
+    const std::function<bool(const std::string&, const std::string&)>& contradicts) {
   std::vector<Pair<double>> weights = read_number_pairs(pairs, option, options.encoding);
-  for (const auto& [key, value, place] : weights) {
+  for (const auto& [key, value, place, named] : weights) {
     if (value < 0)
       throw Error(fmt::format("{}: the {} of {} is negative ({}). Give 0 or more.", place, what, key, value));
+    if (!named.empty() && contradicts(key, named)) {
+      throw Error(fmt::format(
+          "{}: calls {} '{}', which is another code in the legend. Correct the table, or keep only "
+          "its column of names.",
+          place, key, named));
+    }
   }
   if (weights.size() > kMaxClasses) {
     throw Error(
@@ -43,6 +60,7 @@ Strata::Strata(const Evidence& evidence, ClassTable& classes, const Options& opt
   if (from_ == From::kNothing) plan_one();
   if (from_ == From::kReference) plan_priors();
   if (from_ == From::kMap || from_ == From::kOwnLabels) plan_by_labels();
+  require_merges();
   for (PlannedStratum& stratum : strata_) {
     if (stratum.member == kMixed) stratum.member.reset();
   }
@@ -81,7 +99,7 @@ std::string Strata::name_in_source(const std::string& label) const {
 void Strata::read_recoding() {
   const std::string& pairs = evidence_.drawn ? evidence_.drawn->recode_strata : options_.recode_strata;
   if (pairs.empty()) return;
-  for (const auto& [from, to, place] : read_class_pairs(pairs, "--recode-strata", options_.encoding)) {
+  for (const auto& [from, to, place, named] : read_class_pairs(pairs, "--recode-strata", options_.encoding)) {
     const ClassKey key = key_in_source(from);
     if (from_ == From::kMap) classes_.scheme().require_match(key, from, place);
     if (!evidence_.stratum_areas.empty() && !has_code(key)) {
@@ -92,7 +110,23 @@ void Strata::read_recoding() {
   }
 }
 
+// One stratum alone under a new name merges nothing, so the name is a slip.
+void Strata::require_merges() const {
+  for (const auto& [from, to] : recoding_) {
+    const ClassKey target = key_in_source(to);
+    const auto joins = [&](const auto& pair) { return key_in_source(pair.second) == target; };
+    if (has_code(target) || met_.contains(target) || !met_.contains(from) ||
+        std::ranges::count_if(recoding_, joins) > 1)
+      continue;
+    throw Error(fmt::format(
+        "--recode-strata: no stratum is called '{}', so {} would merge with nothing. Correct the name, "
+        "or use codes.",
+        to, text_of(from)));
+  }
+}
+
 StratumId Strata::add_recoded(const std::string& label) {
+  met_.insert(key_in_source(label));
   const auto recoded = recoding_.find(key_in_source(label));
   const std::string& text = recoded == recoding_.end() ? label : recoded->second;
   return add(key_in_source(text), name_in_source(text));
@@ -125,7 +159,14 @@ void Strata::plan_priors() {
 
 void Strata::read_priors() {
   const ClassScheme& scheme = classes_.scheme();
-  const std::vector<Pair<double>> priors = read_weights(options_.priors, "--priors", "prior", options_);
+  const std::vector<Pair<double>> priors = read_weights(
+      options_.priors, "--priors", "prior", options_, [&](const std::string& code, const std::string& name) {
+        // Priors may be of the classes before recoding or after it.
+        return other_code_by([&](const std::string& text) { return scheme.final_class(text); })(code, name) &&
+               other_code_by([&](const std::string& text) {
+                 return scheme.original(Axis::kReference, text);
+               })(code, name);
+      });
   // Priors for classes that recoding merges keep those classes apart.
   const bool by_original = std::ranges::any_of(priors, [&](const Pair<double>& prior) {
     const ClassKey meant = scheme.final_class(prior.key);
@@ -138,7 +179,7 @@ void Strata::read_priors() {
     return recoded != original && recoded != meant &&
            (is_name || std::ranges::none_of(classes_.labels(Axis::kReference), is_meant));
   });
-  for (const auto& [text, prior, place] : priors) {
+  for (const auto& [text, prior, place, named] : priors) {
     if (by_original && !has_code(key_of(text)) && !scheme.names_original(text)) {
       throw Error(
           fmt::format("{}: '{}' is a class after recoding, but other priors are of classes before it. "
@@ -196,8 +237,9 @@ void Strata::plan_sources() {
     return;
   }
   std::vector<bool> sized(sources_.size());
-  for (const auto& [label, area, place] :
-       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_)) {
+  for (const auto& [label, area, place, named] : read_weights(
+           options_.strata_sizes, "--strata-sizes", "size", options_,
+           other_code_by([&](const std::string& text) { return scheme.original(Axis::kMap, text); }))) {
     add_mapped_area(label, area);
     const std::int32_t source = position(label);
     if (source < 0) continue;
@@ -239,8 +281,9 @@ void Strata::read_sizes() {
   const ClassScheme& scheme = classes_.scheme();
   std::set<ClassKey> seen;
   bool by_class = from_ == From::kMap;
-  for (const auto& [label, size, place] :
-       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_)) {
+  for (const auto& [label, size, place, named] :
+       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_,
+                    other_code_by([&](const std::string& text) { return key_in_source(text); }))) {
     const ClassKey key = key_in_source(label);
     if (!seen.insert(key).second)
       throw Error(fmt::format("{}: stratum {} has two sizes. Keep one.", place, label));

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -62,6 +63,7 @@ class Strata {
   [[nodiscard]] std::string name_in_source(const std::string& label) const;
   StratumId add_recoded(const std::string& label);
   void read_recoding();
+  void require_merges() const;
 
   void plan_one();
   void plan_priors();
@@ -78,6 +80,7 @@ class Strata {
   bool sizes_given_ = false;
   ClassNames own_names_;
   std::map<ClassKey, std::string> recoding_;
+  std::set<ClassKey> met_;  ///< The strata before recoding.
   std::vector<PlannedStratum> strata_;
   std::map<ClassKey, StratumId> ids_;
   std::vector<StratumId> of_label_;

@@ -65,3 +65,38 @@ def test_fill_on_a_map_of_classes_is_pointed_out():
     words = ["assess", row("map.tif", [1, 2, 255]), row("true.tif", [1, 2, 2])]
     assert "map_fill_value" in warning_codes(result(*words))
     assert "map_fill_value" not in warning_codes(result(*words, "--map-nodata", "none"))
+
+
+def test_a_tag_hides_no_other_mark_and_is_not_replaced_in_silence():
+    truth = row("true.tif", [13, 17, 50, 50])
+    assert "--map-nodata 255" in refusal("continuous", row("map.tif", [10, 20, 0, 255], nodata=0), truth)
+    assert "nodata_replaced" in warning_codes(result("continuous", "map.tif", truth, "--map-nodata", 255))
+    assert "nodata_replaced" not in warning_codes(result("areas", "map.tif", "--map-nodata", 0))
+    two = row("two.tif", [10, 20, -32768, -999], np.int16, nodata=-32768)
+    assert "the value -999" in refusal("continuous", two, truth)
+    assert "the value -32768" in refusal("continuous", two, truth, "--map-nodata=-999")
+
+
+@pytest.mark.parametrize("whole, mark", [(1, -1), (100, 0)])
+def test_other_collars_among_probabilities(whole, mark):
+    scores = row(
+        "scores.tif",
+        [[0.9 * whole, 0.2 * whole, mark], [0.1 * whole, 0.8 * whole, mark]],
+        np.float32,
+        nodata=-9999,
+    )
+    assert f"--map-nodata {mark};" in refusal(
+        "scores", scores, row("true.tif", [1, 2, 1]), "--classes", "1,2"
+    )
+
+
+def test_scores_that_all_tie_are_no_collar():
+    found = result("scores", row("scores.tif", [[3, 3], [3, 3]]), row("true.tif", [1, 2]), "--classes", "1,2")
+    assert found["sample"]["hits_at"]["1"]["value"] == 0.5
+
+
+def test_in_a_mask_that_is_mostly_0_the_fill_is_255():
+    scores = row("scores.tif", [0.7, 0.2, 0.1, 0.3, 0.9], np.float32)
+    assert "--reference-nodata 255" in refusal(
+        "scores", scores, row("true.tif", [1, 0, 0, 0, 255]), "--positive", 1
+    )

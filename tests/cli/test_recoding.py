@@ -79,3 +79,28 @@ def test_a_legend_of_the_recoded_classes_is_refused():
     assert "no name for class 4" in refusal(
         "areas", "map.tif", "--recode-map", "2=1,3=2,4=3", "--legend", legend
     )
+
+
+@pytest.mark.parametrize("option", ["--priors", "--strata-sizes"])
+def test_a_table_whose_names_contradict_its_codes_is_refused(option):
+    reference = points(scene(1)[2].tolist())
+    rows = "code,name,weight\n1,{},6\n2,{},1\n3,Lakes,2\n4,Urban,1\n"
+    words = ["assess", "map.tif", reference, option]
+    assert "row 2: calls 1 'Crops'" in refusal(*words, text_file("t.csv", rows.format("Crops", "Forest")))
+    found = assessed(*words, text_file("t.csv", rows.format("Forest", "Crops")))
+    assert [stratum["weight"] for stratum in found["map"]["strata"]] == pytest.approx([0.6, 0.1, 0.2, 0.1])
+
+
+def test_a_count_beside_other_numbers_is_taken_only_where_they_agree():
+    words = ["assess", "map.tif", points(scene(1)[2].tolist()), "--strata-sizes"]
+    table = "class,count,ha\n1,{},60\n2,100,10\n3,200,20\n4,100,10\n"
+    assert 'both "count" and "ha"' in refusal(*words, text_file("t.csv", table.format(100)))
+    assert assessed(*words, text_file("t.csv", table.format(600)))["map"]["strata"][0][
+        "weight"
+    ] == pytest.approx(0.6)
+
+
+def test_strata_are_not_merged_into_a_mistyped_name():
+    words = ["assess", "map.tif", points(scene(1)[2].tolist()), "--design", "stratified", "--recode-strata"]
+    assert "no stratum is called 'Forst'" in refusal(*words, "Water=Forst")
+    assert len(assessed(*words, "Water=Rare,Urban=Rare")["map"]["strata"]) == 3

@@ -158,3 +158,18 @@ def test_a_column_that_outweighs_a_matrix_is_refused():
     assert "seems not to be a class" in refusal(
         "matrix", text_file("matrix.csv", ",A,B,Superficie\nA,35,2,1000\nB,10,37,9000\n")
     )
+
+
+def test_a_later_column_of_other_codes_is_not_the_legends(mapped):
+    legend = text_file("legend.csv", "id,name,parent_code\n1,Forest,2\n2,Water,1\n")
+    assert [each["name"] for each in result("areas", mapped, "--legend", legend)["classes"]] == [
+        "Forest",
+        "Water",
+    ]
+
+
+def test_a_named_line_without_a_partner_is_pointed_out():
+    found = assessed(
+        "matrix", text_file("matrix.csv", "class,code,A,B,Cloud\nA,1,35,2,1\nB,2,10,37,0\nPrior,,60,40,\n")
+    )
+    assert labels(found) == ["A", "B", "Cloud"] and "one_sided_class" in warning_codes(found)
