@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
+#include <new>
 #include <system_error>
 
 #ifdef _WIN32
@@ -18,9 +20,32 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 #include "mapacc/model/error.hpp"
+
+// Many systems give large pages only on request. Without them, page faults take a tenth of a run on many
+// features. Other builds leave allocation to the sanitizers.
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && defined(NDEBUG)
+[[gnu::noinline]] void* operator new(std::size_t bytes) {
+  constexpr std::size_t kLargePage = 2 << 20;
+  void* const block = std::malloc(bytes);
+  if (block == nullptr) throw std::bad_alloc();
+  if (void* start = block;
+      bytes >= 2 * kLargePage && std::align(kLargePage, kLargePage, start, bytes) != nullptr)
+    madvise(start, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+  return block;
+}
+
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+  std::free(block);
+}
+
+[[gnu::noinline]] void operator delete(void* block, std::size_t /*bytes*/) noexcept {
+  std::free(block);
+}
+#endif
 
 namespace mapacc::cli {
 namespace {
