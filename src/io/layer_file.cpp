@@ -167,6 +167,8 @@ Crs wgs84() {
 }
 
 void write_layer(const LayerContent& content, OutputFile& file) {
+  // In megabytes. With SQLite's own 2, the spatial index of a large GeoPackage is read back again and again.
+  const CPLConfigOptionSetter cache("OGR_SQLITE_CACHE", "32", true);
   LayerWriter(file).write(content);
 }
 
