@@ -30,7 +30,8 @@ foreach(file IN LISTS files)
   endif()
 endforeach()
 mapacc_pytest(cli_slow slow ${CMAKE_CURRENT_LIST_DIR})
-# The longest test starts first.
+# The longest tests start first.
+set_tests_properties(cli_tiles PROPERTIES COST 900)
 set_tests_properties(cli_slow PROPERTIES LABELS slow COST 1000)
 
 mapacc_pytest(qgis slow ${PROJECT_SOURCE_DIR}/tests/qgis)
