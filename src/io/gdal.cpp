@@ -10,7 +10,10 @@ namespace mapacc {
 GdalScope::GdalScope() {
   CPLPushErrorHandler(CPLQuietErrorHandler);
   static std::once_flag registered;
-  std::call_once(registered, GDALAllRegister);
+  std::call_once(registered, [] {
+    GDALAllRegister();
+    gdal_versions();  // Asking PROJ changes its default context, which other threads would later be copying.
+  });
 }
 
 GdalScope::~GdalScope() {
@@ -44,11 +47,15 @@ void throw_cannot_open(const std::string& path, const std::string& what) {
 }
 
 NamedValues gdal_versions() {
-  int major = 0;
-  int minor = 0;
-  int patch = 0;
-  OSRGetPROJVersion(&major, &minor, &patch);
-  return {{"gdal", GDALVersionInfo("RELEASE_NAME")}, {"proj", fmt::format("{}.{}.{}", major, minor, patch)}};
+  static const NamedValues kVersions = [] {
+    int major = 0;
+    int minor = 0;
+    int patch = 0;
+    OSRGetPROJVersion(&major, &minor, &patch);
+    return NamedValues{{"gdal", GDALVersionInfo("RELEASE_NAME")},
+                       {"proj", fmt::format("{}.{}.{}", major, minor, patch)}};
+  }();
+  return kVersions;
 }
 
 }  // namespace mapacc
