@@ -116,7 +116,7 @@ class LegendRows {
 
   /// The column of codes where no heading is a usual one. Programs and people also number the rows.
   [[nodiscard]] std::optional<std::size_t> guess_codes(std::optional<std::size_t> names) const {
-    const bool headed = names < headings_.size() && !headings_[names.value_or(0)].empty();
+    const bool headed = names ? *names < headings_.size() && !headings_[*names].empty() : !headings_.empty();
     std::optional<std::size_t> numbering;
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table_.columns(); ++column) {

@@ -173,3 +173,8 @@ def test_a_named_line_without_a_partner_is_pointed_out():
         "matrix", text_file("matrix.csv", "class,code,A,B,Cloud\nA,1,35,2,1\nB,2,10,37,0\nPrior,,60,40,\n")
     )
     assert labels(found) == ["A", "B", "Cloud"] and "one_sided_class" in warning_codes(found)
+
+
+def test_a_legend_of_colours_alone_needs_no_header(mapped):
+    found = result("areas", mapped, "--legend", text_file("legend.csv", "1,#006400\n2,#0000ff\n"))
+    assert [each["colour"] for each in found["classes"]] == ["#006400", "#0000ff"]
