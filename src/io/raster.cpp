@@ -250,11 +250,12 @@ std::optional<Code> Raster::code(std::span<const std::uint64_t> planes) const {
         fmt::format("{}: holds the value {}, too large for a class code. If it marks missing data, {}.",
                     path(), *value, if_nodata));
   }
-  throw NotClasses(fmt::format(
-      "{}: holds the value {:.7g}, so it is a continuous raster, not one of whole class codes. Use "
-      "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
-      "must be resampled by nearest neighbour only.",
-      path(), *value));
+  throw NotClasses(
+      path(),
+      fmt::format("holds the value {:.7g}, so it is a continuous raster, not one of whole class codes. Use "
+                  "mapacc continuous for measurements and mapacc scores for probabilities. A classification "
+                  "must be resampled by nearest neighbour only.",
+                  *value));
 }
 
 void Raster::warn_if_nodata_replaced(Warnings& warnings) const {

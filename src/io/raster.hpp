@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "grid/grid.hpp"
@@ -20,10 +21,13 @@ enum class Content {
   kScores,   ///< The same, in all bands unless one is chosen.
 };
 
-/// A raster that was read as classes holds measurements. The message starts with its path and a colon.
+/// A raster that was read as classes holds measurements.
 class NotClasses : public Error {
  public:
-  using Error::Error;
+  NotClasses(std::string raster_path, const std::string& problem)
+      : Error(raster_path + ": " + problem), path(std::move(raster_path)) {}
+
+  std::string path;
 };
 
 /// Which band of a file to read, and the options to name in messages about it.

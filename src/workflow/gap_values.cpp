@@ -62,8 +62,10 @@ void GapWatch::see(std::span<const std::vector<double>> bands, std::size_t pixel
     const double near = kNearTheTop * largest_stored_ * band.scale + band.offset;
     const double top = (largest_stored_ - 0.5) * band.scale + band.offset;
     for (const double value : std::span(bands[b]).first(pixels)) {
-      if (value > near) [[unlikely]]
-        value > top ? largest_.met = true : largest_.open = false;
+      if (value > near) [[unlikely]] {
+        largest_.met = largest_.met || value > top;
+        largest_.open = largest_.open && value > top;
+      }
     }
   }
   constexpr double kRounding = 0.02;

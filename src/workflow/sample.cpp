@@ -335,7 +335,7 @@ std::unique_ptr<Sampler> sampler_for(const std::string& map, const SampleOptions
   try {
     return std::make_unique<Sampler>(map, Content::kClasses, sampling, options, execution);
   } catch (const NotClasses& error) {
-    if (!std::string_view(error.what()).starts_with(map + ':')) throw;  // It is about the strata.
+    if (error.path != map) throw;  // It is about the strata.
   }
   check_sample_of_values(map, sampling, options);
   return std::make_unique<Sampler>(map, Content::kValues, sampling, options, execution);

@@ -28,11 +28,8 @@ constexpr std::size_t kMostScorePasses = 1000;
 void check_fill_among(const std::set<ClassId>& unscored, const ClassTable& classes, const std::string& path,
                       bool one_score, Warnings& warnings) {
   if (one_score && unscored.size() == 1) return;  // The rest, by whatever code.
-  std::vector<ClassId> fills;
-  std::ranges::copy_if(unscored, std::back_inserter(fills), [&](ClassId id) {
-    return is_fill_value(classes.key(id)) && classes.info(id).name.empty();
-  });
-  for (const ClassId id : fills) {
+  for (const ClassId id : unscored) {
+    if (!is_fill_value(classes.key(id)) || !classes.info(id).name.empty()) continue;
     const std::string question = fmt::format(
         "{0}: has the value {1}, which has no score and often marks missing data. If it does, give "
         "--reference-nodata {1}; if it is a class, give --reference-nodata none.",

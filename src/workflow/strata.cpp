@@ -13,18 +13,18 @@ namespace {
 
 constexpr ClassId kMixed = -2;
 
-/// Tells whether a name leads to another code than the one beside it.
-template <class KeyOf>
-auto other_code_by(KeyOf key_of_label) {
-  return [key_of_label](const std::string& code, const std::string& name) {
-    const ClassKey key = key_of_label(name);
-    return has_code(key) && key != key_of_label(code);
-  };
-}
+using KeyOfLabel = std::function<ClassKey(const std::string&)>;
 
-std::vector<Pair<double>> read_weights(
-    const std::string& pairs, std::string_view option, std::string_view what, const Options& options,
-    const std::function<bool(const std::string&, const std::string&)>& contradicts) {
+/// A name beside a code must lead to that code, or to none, in one of the `readings`.
+std::vector<Pair<double>> read_weights(const std::string& pairs, std::string_view option,
+                                       std::string_view what, const Options& options,
+                                       const std::vector<KeyOfLabel>& readings) {
+  const auto contradicts = [&](const std::string& code, const std::string& name) {
+    return std::ranges::all_of(readings, [&](const KeyOfLabel& key_of_label) {
+      const ClassKey key = key_of_label(name);
+      return has_code(key) && key != key_of_label(code);
+    });
+  };
   std::vector<Pair<double>> weights = read_number_pairs(pairs, option, options.encoding);
   for (const auto& [key, value, place, named] : weights) {
     if (value < 0)
@@ -159,14 +159,10 @@ void Strata::plan_priors() {
 
 void Strata::read_priors() {
   const ClassScheme& scheme = classes_.scheme();
-  const std::vector<Pair<double>> priors = read_weights(
-      options_.priors, "--priors", "prior", options_, [&](const std::string& code, const std::string& name) {
-        // Priors may be of the classes before recoding or after it.
-        return other_code_by([&](const std::string& text) { return scheme.final_class(text); })(code, name) &&
-               other_code_by([&](const std::string& text) {
-                 return scheme.original(Axis::kReference, text);
-               })(code, name);
-      });
+  const KeyOfLabel after = [&](const std::string& text) { return scheme.final_class(text); };
+  const KeyOfLabel before = [&](const std::string& text) { return scheme.original(Axis::kReference, text); };
+  const std::vector<Pair<double>> priors =
+      read_weights(options_.priors, "--priors", "prior", options_, {after, before});
   // Priors for classes that recoding merges keep those classes apart.
   const bool by_original = std::ranges::any_of(priors, [&](const Pair<double>& prior) {
     const ClassKey meant = scheme.final_class(prior.key);
@@ -237,9 +233,9 @@ void Strata::plan_sources() {
     return;
   }
   std::vector<bool> sized(sources_.size());
-  for (const auto& [label, area, place, named] : read_weights(
-           options_.strata_sizes, "--strata-sizes", "size", options_,
-           other_code_by([&](const std::string& text) { return scheme.original(Axis::kMap, text); }))) {
+  const KeyOfLabel key_of_label = [&](const std::string& text) { return scheme.original(Axis::kMap, text); };
+  for (const auto& [label, area, place, named] :
+       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_, {key_of_label})) {
     add_mapped_area(label, area);
     const std::int32_t source = position(label);
     if (source < 0) continue;
@@ -281,9 +277,9 @@ void Strata::read_sizes() {
   const ClassScheme& scheme = classes_.scheme();
   std::set<ClassKey> seen;
   bool by_class = from_ == From::kMap;
+  const KeyOfLabel key_of_label = [&](const std::string& text) { return key_in_source(text); };
   for (const auto& [label, size, place, named] :
-       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_,
-                    other_code_by([&](const std::string& text) { return key_in_source(text); }))) {
+       read_weights(options_.strata_sizes, "--strata-sizes", "size", options_, {key_of_label})) {
     const ClassKey key = key_in_source(label);
     if (!seen.insert(key).second)
       throw Error(fmt::format("{}: stratum {} has two sizes. Keep one.", place, label));

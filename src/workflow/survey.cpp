@@ -97,9 +97,10 @@ void merge_counts(Surveyor& surveyor, std::span<const std::uint32_t> positions, 
 void require_few_values(const Raster& raster, std::size_t values) {
   if (values <= kMaxClasses) return;
   throw NotClasses(
-      fmt::format("{}: holds more than {} different values, which is the limit for classes. If it is a "
+      raster.path(),
+      fmt::format("holds more than {} different values, which is the limit for classes. If it is a "
                   "continuous raster, use mapacc continuous; if it numbers segments, classify them.",
-                  raster.path(), kMaxClasses));
+                  kMaxClasses));
 }
 
 FindingReader::FindingReader(const ScanPlan& plan) : plan_(plan), codes_(plan.rasters.size()) {
