@@ -1,9 +1,10 @@
 """Headless Chromium, for the pages."""
 
+import importlib.util
 import os
 import shutil
 
-import pytest
+from support import needs
 
 FLAGS = [
     "--headless",
@@ -20,9 +21,10 @@ FLAGS = [
 
 def start():
     """Skips the test where the browser or its driver is missing."""
-    webdriver = pytest.importorskip("selenium.webdriver")
-    if not shutil.which("chromium") or not shutil.which("chromedriver"):
-        pytest.skip("chromium and chromedriver are not on the path")
+    tools = [importlib.util.find_spec("selenium"), shutil.which("chromium"), shutil.which("chromedriver")]
+    needs("browser", all(tools), "selenium, chromium or chromedriver is missing")
+    from selenium import webdriver
+
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses root.

@@ -5,6 +5,8 @@ import pytest
 
 pytest.register_assert_rewrite("counts", "support")
 
+from support import needs  # noqa: E402
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: left out of the runs under a sanitizer")
@@ -20,6 +22,5 @@ def in_own_folder(tmp_path, monkeypatch):
 def real_data():
     """The folder of real maps, which are other people's and so not part of the project."""
     folder = os.environ.get("MAPACC_TEST_DATA")
-    if not folder:
-        pytest.skip("MAPACC_TEST_DATA is not set")
+    needs("data", folder, "MAPACC_TEST_DATA is not set")
     return Path(folder)

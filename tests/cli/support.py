@@ -5,9 +5,17 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "sample_rasters"
 MAPACC = os.path.abspath(os.environ.get("MAPACC", ROOT / "build" / "mapacc"))
+
+
+def needs(what, is_there, reason):
+    """Skips the test where something is missing, but fails it if MAPACC_TEST_NEEDS has the word `what`."""
+    if not is_there:
+        (pytest.fail if what in os.environ.get("MAPACC_TEST_NEEDS", "").split() else pytest.skip)(reason)
 
 
 def command(*args):

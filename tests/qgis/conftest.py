@@ -11,11 +11,13 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-from support import MAPACC, ROOT  # noqa: E402
+from support import MAPACC, ROOT, needs  # noqa: E402
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-if importlib.util.find_spec("qgis") is None:
-    collect_ignore_glob = ["test_*.py"]
+
+
+def pytest_collect_file():
+    needs("qgis", importlib.util.find_spec("qgis"), "QGIS is not installed")
 
 
 def pytest_configure(config):
