@@ -11,7 +11,8 @@ std::vector<OptionInfo> declare_output_options() {
   return {
       {.name = "output",
        .value_name = "FILE",
-       .help = "Write the result to a file instead of standard output, which is '-'. Can be repeated.",
+       .help = "Write the result to a file, such as report.html or result.json; '-' is standard output. Can "
+               "be repeated.",
        .kind = ValueKind::kPath,
        .repeats = true,
        .letter = 'o'},
@@ -24,7 +25,7 @@ std::vector<OptionInfo> declare_output_options() {
       {.name = "quiet", .help = "No warnings or progress bar on standard error.", .letter = 'q'},
       {.name = "progress", .help = "Print lines like 'progress: 42%' on standard error, for scripts."},
       {.name = "threads", .value_name = "N", .help = "Use at most N threads. Default, and 0: all cores."},
-      {.name = "help", .help = "Show this help.", .letter = 'h'},
+      {.name = "help", .help = "Show the common options.", .letter = 'h'},
   };
 }
 

@@ -78,6 +78,7 @@ struct Command {
   std::vector<Operand> operands;
   std::vector<std::string_view> options;  ///< Names from the option table.
   std::vector<OptionInfo> own_options;    ///< Their values arrive in Request::extra.
+  std::vector<std::string_view> common;   ///< Those of any kind that --help shows.
   std::vector<Example> examples;
   /// An output with one of these takes the vector layer that the command makes, rather than its report.
   std::vector<std::string_view> layer_extensions;

@@ -1,5 +1,6 @@
 #include "help.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -45,6 +46,26 @@ std::string example_entry(const Command& command, const Example& example) {
   return fmt::format("  # {}\n{}\n", example.purpose, line);
 }
 
+/// Usage, purpose, operands and so many examples.
+std::string help_opening(const Command& command, std::string_view purpose, std::size_t examples) {
+  std::string text = fmt::format("Usage: {}\n{}\n", usage_line(command), help_paragraph(purpose));
+  for (const Operand& operand : command.operands) text += help_entry(operand.name, operand.help, kNameIndent);
+  text += "\nExamples:\n";
+  for (std::size_t i = 0; i < std::min(examples, command.examples.size()); ++i)
+    text += example_entry(command, command.examples[i]);
+  return text;
+}
+
+std::string options_help(std::span<const OptionSection> sections) {
+  std::string text;
+  for (const auto& [title, options] : sections) {
+    text += fmt::format("\n{}:\n", title);
+    for (const OptionInfo* option : options)
+      text += help_entry(option_term(*option), option->help, kOptionIndent);
+  }
+  return text.find("PAIRS") == std::string::npos ? text : text + help_paragraph(kPairsNote);
+}
+
 }  // namespace
 
 std::string option_term(const OptionInfo& option) {
@@ -86,17 +107,20 @@ std::string general_help() {
   return text + help_paragraph(kGeneralNotes);
 }
 
-std::string command_help(const Command& command) {
-  std::string text = fmt::format("Usage: {}\n{}\n", usage_line(command), help_paragraph(command.description));
-  for (const Operand& operand : command.operands) text += help_entry(operand.name, operand.help, kNameIndent);
-  text += "\nExamples:\n";
-  for (const Example& example : command.examples) text += example_entry(command, example);
-  for (const auto& [title, options] : option_sections(command)) {
-    text += fmt::format("\n{}:\n", title);
-    for (const OptionInfo* option : options)
-      text += help_entry(option_term(*option), option->help, kOptionIndent);
+std::string brief_help(const Command& command) {
+  const std::vector<const OptionInfo*> all = options_of(command);
+  OptionSection common{"Common options"};
+  for (const OptionInfo* option : all) {
+    if (option->name == "output" || std::ranges::count(command.common, option->name) > 0)
+      common.options.push_back(option);
   }
-  return text.find("PAIRS") == std::string::npos ? text : text + help_paragraph(kPairsNote);
+  return help_opening(command, fmt::format("{}.", command.summary), 2) + options_help({&common, 1}) +
+         help_paragraph(fmt::format("'mapacc help {}' shows all {} options.", command.name, all.size()));
+}
+
+std::string full_help(const Command& command) {
+  return help_opening(command, command.description, command.examples.size()) +
+         options_help(option_sections(command));
 }
 
 }  // namespace mapacc::cli

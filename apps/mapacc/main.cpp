@@ -73,7 +73,10 @@ ExitStatus dispatch(const Invocation& invocation) {
     case Action::kRun:
       return run_command(invocation);
     case Action::kHelp:
-      write_stdout(invocation.command != nullptr ? command_help(*invocation.command) : general_help());
+      write_stdout(invocation.command != nullptr ? brief_help(*invocation.command) : general_help());
+      break;
+    case Action::kFullHelp:
+      write_stdout(full_help(*invocation.command));
       break;
     case Action::kVersion:
       write_stdout(fmt::format("mapacc {}\n", version()));

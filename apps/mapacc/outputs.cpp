@@ -100,22 +100,19 @@ void Outputs::write(const Report& report) {
   ReportOptions options{.all = invocation_.request.has("all"),
                         .rows = invocation_.request.options.rows.value_or(Axis::kMap),
                         .command_line = invocation_.line};
-  std::string printed;
   auto file = files_.begin();
-  for (const Destination& destination : invocation_.destinations) {
-    // A file is read later, by someone who never saw standard error.
-    options.warnings = !destination.path.empty();
-    std::string content = destination.format->render(report, options);
-    if (destination.path.empty()) {
-      printed = std::move(content);
-      continue;
-    }
-    add_to(*file++, content);
+  for (const auto& [path, format] : invocation_.destinations) {
+    if (path.empty()) continue;
+    format->write(report, options, [&](std::string_view text) { add_to(*file, text); });
+    ++file;
   }
   for (OutputFile& written : files_) written.verify();
 
   // Streams go first: they may block or fail, and cannot be taken back.
-  write_stdout(printed);
+  options.warnings = false;  // They are on standard error, which the reader of a file never sees.
+  for (const auto& [path, format] : invocation_.destinations) {
+    if (path.empty()) format->write(report, options, write_stdout);
+  }
   for (OutputFile& written : files_) {
     if (written.streams()) written.commit();
   }

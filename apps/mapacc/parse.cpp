@@ -139,7 +139,8 @@ Invocation parse(std::span<const std::string> arguments) {
   if (first == "--version") return {Action::kVersion};
   if (first == "help" || is_help_flag(first)) {
     const bool general = rest.empty() || rest[0] == "help" || is_help_flag(rest[0]);
-    return {Action::kHelp, general ? nullptr : &command_named(rest[0])};
+    if (general) return {Action::kHelp};
+    return {first == "help" ? Action::kFullHelp : Action::kHelp, &command_named(rest[0])};
   }
   const Command& command = command_named(first);
   // Help is most wanted when the rest of the line is wrong.

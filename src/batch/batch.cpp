@@ -78,13 +78,13 @@ BatchSummary run_batch(std::span<const BatchJob> jobs, const BatchOutputs& outpu
   BatchSummariser summariser;
   std::size_t resumed_maps = 0;
   const auto handle = [&](const BatchJob& job, const std::function<MapResult()>& assess_job) {
-    const auto make = [&] { return batch_entry(assess_job(), store || outputs.json, store || outputs.csv); };
+    const auto make = [&] { return batch_entry(assess_job()); };
     bool resumed = false;
     BatchEntry made = store ? store->fetch(job, make, resumed) : make();
     return [&, first = &job == jobs.data(), resumed, entry = std::move(made)]() mutable {
-      if (outputs.json) outputs.json(batch_json_piece(entry.json, first));
+      if (outputs.json) write_batch_json_piece(entry.json, first, outputs.json);
       if (outputs.csv && first) outputs.csv(kCsvHeader);
-      if (outputs.csv) outputs.csv(entry.csv);
+      if (outputs.csv) entry.csv(outputs.csv);
       resumed_maps += resumed ? 1 : 0;
       summariser.add(std::move(entry));
     };

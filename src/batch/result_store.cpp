@@ -1,8 +1,8 @@
 #include "batch/result_store.hpp"
 
+#include <array>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "base/message.hpp"
 #include "io/files/digest.hpp"
@@ -28,23 +28,34 @@ std::string stored_name(const BatchJob& job) {
   return fmt::format("{}-{}", name.substr(0, end), text_digest(place + '\n' + job.name).substr(0, 12));
 }
 
-/// Empty where it cannot be read.
-std::string stored_text(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(native_path(path), std::ios::binary).rdbuf();
-  return text.str();
+/// Gives the file in pieces of one size, and tells whether it could be read to its end.
+bool read_stored(const std::string& path, const TextSink& sink) {
+  std::ifstream in(native_path(path), std::ios::binary);
+  std::string piece(1 << 18, '\0');
+  while (in.read(piece.data(), std::ssize(piece)) || in.gcount() > 0)
+    sink(std::string_view(piece).substr(0, static_cast<std::size_t>(in.gcount())));
+  return in.eof();
 }
 
-void store_text(const std::string& path, std::string_view text) {
+LongText stored_text(const std::string& path) {
+  return [path](const TextSink& sink) {
+    if (!read_stored(path, sink))
+      fail("{}: can no longer be read. Leave the folder alone during a run.", path);
+  };
+}
+
+void store_text(const std::string& path, const LongText& text) {
   OutputFile file(path, true, {});
-  file.write(text);
+  text([&](std::string_view piece) { file.write(piece, true); });
   file.commit();
 }
 
-/// A receipt's first line. It fits only the inputs that it was made from, and only while both files are
-/// whole.
-std::string seal(const std::string& origin, std::string_view json, std::string_view packed) {
-  return text_digest(origin + text_digest(json) + text_digest(packed)) + '\n';
+/// A receipt's first line. It fits only the inputs that it was made from, and only while all files are whole.
+std::string seal(const std::string& origin, std::span<const std::string> files, std::string_view packed) {
+  std::string digest = text_digest(origin + text_digest(packed));
+  for (const std::string& path : files)
+    read_stored(path, [&](std::string_view piece) { digest = text_digest(digest + text_digest(piece)); });
+  return digest + '\n';
 }
 
 }  // namespace
@@ -85,34 +96,40 @@ std::string ResultStore::result_path(const BatchJob& job) const {
   return utf8_path(native_path(outputs_.folder) / native_path(stored_name(job) + ".json"));
 }
 
-std::string ResultStore::receipt_path(const BatchJob& job) const {
-  return utf8_path(native_path(outputs_.folder) / native_path('.' + stored_name(job) + ".receipt"));
+std::string ResultStore::hidden_path(const BatchJob& job, std::string_view extension) const {
+  return utf8_path(native_path(outputs_.folder) /
+                   native_path(fmt::format(".{}{}", stored_name(job), extension)));
 }
 
 BatchEntry ResultStore::fetch(const BatchJob& job, const std::function<BatchEntry()>& make,
                               bool& resumed) const {
   const std::optional<std::string> origin = origin_of(job);
+  const std::array files{result_path(job), hidden_path(job, ".rows")};
+  const std::string receipt_path = hidden_path(job, ".receipt");
+  std::optional<BatchEntry> entry;
   if (outputs_.resume && origin) {
-    std::string json = stored_text(result_path(job));
-    const std::string receipt = stored_text(receipt_path(job));
+    std::string receipt;
+    read_stored(receipt_path, [&](std::string_view piece) { receipt += piece; });
     const std::string packed = receipt.substr(receipt.find('\n') + 1);
-    std::optional<BatchEntry> entry =
-        receipt.starts_with(seal(*origin, json, packed)) ? unpack_entry(packed) : std::nullopt;
-    resumed = entry.has_value();
-    if (entry) {
-      entry->json = std::move(json);
-      return std::move(*entry);
-    }
+    if (receipt.starts_with(seal(*origin, files, packed))) entry = unpack_entry(packed);
   }
-  BatchEntry entry = make();
-  const std::string packed = pack_entry(entry);
-  outputs_.guard([&] {
-    store_text(result_path(job), entry.json);
+  resumed = entry.has_value();
+  if (!entry) {
+    entry = make();
     // A failure gets no receipt, as its cause may pass.
-    if (origin && entry.line.error.empty())
-      store_text(receipt_path(job), seal(*origin, entry.json, packed) + packed);
-  });
-  return entry;
+    const bool resumable = origin && entry->line.error.empty();
+    outputs_.guard([&] {
+      store_text(files[0], entry->json);
+      if (!resumable) return;
+      store_text(files[1], entry->csv);
+      const std::string packed = pack_entry(*entry);
+      store_text(receipt_path, [&] { return seal(*origin, files, packed) + packed; });
+    });
+    if (!resumable) return std::move(*entry);
+  }
+  entry->json = stored_text(files[0]);
+  entry->csv = stored_text(files[1]);
+  return std::move(*entry);
 }
 
 }  // namespace mapacc

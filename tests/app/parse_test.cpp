@@ -97,15 +97,18 @@ TEST(Parse, MistakesAreExplained) {
 }
 
 TEST(Parse, HelpWinsOverMistakes) {
-  for (const char* line : {"assess --nonsense --help", "assess -h", "help assess"}) {
+  for (const char* line : {"assess --nonsense --help", "assess -h", "--help assess"}) {
     const Invocation parsed = parse_line(line);
     EXPECT_EQ(parsed.action, Action::kHelp);
     EXPECT_EQ(parsed.command->name, "assess");
   }
+  EXPECT_EQ(parse_line("help assess").action, Action::kFullHelp);
 }
 
 TEST(Commands, NameOnlyOptionsThatExist) {
   for (const Command& command : commands()) {
+    for (const std::string_view name : command.common)
+      EXPECT_EQ(std::ranges::count(options_of(command), name, &OptionInfo::name), 1) << name;
     for (const std::string_view name : command.options) EXPECT_NE(find_option(name), nullptr) << name;
   }
 }
@@ -123,7 +126,7 @@ TEST(Commands, HaveHelpForEveryOption) {
   for (const Command& command : commands()) {
     EXPECT_THAT(general_help(), HasSubstr(fmt::format("\n  {} ", command.name)));
     for (const OptionInfo* option : options_of(command)) {
-      EXPECT_THAT(command_help(command), HasSubstr(fmt::format(" --{} ", option->name)));
+      EXPECT_THAT(full_help(command), HasSubstr(fmt::format(" --{} ", option->name)));
     }
   }
 }

@@ -50,7 +50,7 @@ def test_man_pages_have_what_help_has(prefix):
     for name in commands():
         assert f"mapacc\\-{name}(1)" in (pages / "mapacc.1").read_text()
         page = (pages / f"mapacc-{name}.1").read_text().replace("\\-", "-")
-        assert options_in(page) == options_in(run(name, "--help").stdout)
+        assert options_in(page) == options_in(run("help", name).stdout)
 
 
 @pytest.mark.skipif(not shutil.which("groff"), reason="groff is not installed")

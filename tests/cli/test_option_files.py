@@ -84,7 +84,7 @@ def test_a_missing_class_and_a_missing_number_are_spelt_alike(mark):
 
 def test_the_library_names_only_options_that_exist_and_spells_no_flag():
     commands = re.findall(r"^  (\w+)  ", run("--help").stdout, re.M)
-    options = set(re.findall(r"--([a-z-]+)", "".join(run(name, "--help").stdout for name in commands)))
+    options = set(re.findall(r"--([a-z-]+)", "".join(run("help", name).stdout for name in commands)))
     for source in (ROOT / "src").rglob("*.?pp"):
         texts = " ".join(re.findall(r'"(?:[^"\\\n]|\\.)*"', source.read_text(encoding="utf-8")))
         assert set(re.findall(r"<<([a-z-]+)>>", texts)) <= options, source

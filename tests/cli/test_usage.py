@@ -37,13 +37,15 @@ def test_no_arguments_is_a_usage_error_with_help():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_command_help_has_examples_and_agrees_with_the_manual(name):
-    text = run(name, "--help").stdout
-    assert f"\n  mapacc {name} " in text
-    assert max(map(len, text.splitlines())) <= 80
-    manual = (ROOT / "docs" / "commands.md").read_text()
-    assert f"\n## {name}\n" in manual
-    assert set(re.findall(r"--[a-z-]+", text)) - set(re.findall(r"--[a-z-]+", manual)) <= {"--help"}
+def test_help_is_brief_and_leads_to_the_rest(name):
+    brief, full = run(name, "--help").stdout, run("help", name).stdout
+    options = [set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", text, re.M)) for text in (brief, full)]
+    assert {"--output"} < options[0] < options[1]
+    assert f"'mapacc help {name}' shows all {len(options[1])} options" in brief
+    assert len(brief.splitlines()) <= 40
+    for text in (brief, full):
+        assert f"\n  mapacc {name} " in text
+        assert max(map(len, text.splitlines())) <= 80
 
 
 @pytest.mark.parametrize(

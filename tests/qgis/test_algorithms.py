@@ -172,7 +172,7 @@ def test_continuous():
 def test_every_parameter_is_an_option_of_its_command_and_in_the_manual():
     manual = (ROOT / "docs/qgis.md").read_text()
     for algorithm in QgsApplication.processingRegistry().providerById("mapacc").algorithms():
-        options = re.findall(r"--([a-z-]+)", run(algorithm.name(), "--help").stdout)
+        options = re.findall(r"--([a-z-]+)", run("help", algorithm.name()).stdout)
         assert f"`mapacc:{algorithm.name()}`" in manual
         for name in [definition.name() for definition in algorithm.parameterDefinitions()]:
             assert name.lower().replace("_", "-") in options or f"`{name}`" in manual

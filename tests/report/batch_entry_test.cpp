@@ -12,8 +12,7 @@ TEST(PackedEntry, KeepsUndefinedFiguresAndEveryDigit) {
                                   .by_priors = true,
                                   .gated = true,
                                   .misses = {"too low"}},
-                         .warnings = {{"code", "give <<map-nodata>>"}},
-                         .csv = "Forest,1\n"};
+                         .warnings = {{"code", "give <<map-nodata>>"}}};
   const BatchEntry found = unpack_entry(pack_entry(entry)).value();
   EXPECT_EQ(found.line.name, entry.line.name);
   EXPECT_EQ(found.line.figures.count, 7);
@@ -23,7 +22,6 @@ TEST(PackedEntry, KeepsUndefinedFiguresAndEveryDigit) {
   EXPECT_TRUE(found.line.by_priors && found.line.gated);
   EXPECT_EQ(found.line.misses, entry.line.misses);
   EXPECT_EQ(found.warnings.at(0).text, "give <<map-nodata>>");
-  EXPECT_EQ(found.csv, entry.csv);
 }
 
 TEST(PackedEntry, OtherTextGivesNone) {

@@ -1,8 +1,11 @@
 #include "mapacc/report/rows.hpp"
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
+#include "mapacc/report/batch.hpp"
 #include "mapacc/report/comparison.hpp"
+#include "mapacc/report/json.hpp"
 #include "report/results.hpp"
 
 namespace mapacc {
@@ -38,6 +41,23 @@ TEST(Rows, AZoneWithoutANameDoesNotTakeThatOfAnother) {
             ",,map,1,,,pixels,3,,,,\n,,map,1,,,mapped_area,1.5,,,,\n"
             ",west,map,1,,,pixels,2,,,,\n,west,map,1,,,mapped_area,1,,,,\n"
             ",,map,1,,,pixels,1,,,,\n,,map,1,,,mapped_area,0.5,,,,\n");
+}
+
+TEST(Rows, LongCsvAndJsonComeInSmallPieces) {
+  MappedAreas areas{.classes = {{"1"}}, .per_class = {{3, 1.5}}};
+  areas.zones.assign(1500, {std::string(2000, 'z'), {{2, 1}}});
+  std::string text;
+  const auto take = [&](std::string_view piece) {
+    EXPECT_LT(piece.size(), 1'100'000);
+    text += piece;
+  };
+  write_csv_lines(areas, take);
+  EXPECT_EQ(std::ranges::count(text, '\n'), 2 * 1501);
+  EXPECT_TRUE(text == csv_of(areas));
+
+  text.clear();
+  write_batch_json_piece([&](const TextSink& sink) { write_json(areas, sink); }, true, take);
+  EXPECT_EQ(nlohmann::json::parse(text + "]}").at("results").at(0).at("zones").size(), 1500);
 }
 
 TEST(Rows, PairsFollowTheMaps) {

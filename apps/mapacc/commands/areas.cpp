@@ -18,6 +18,7 @@ Command areas_command() {
                     .optional = true}},
       .options = shared_options("band map-field map-layer pixel-size map-nodata aoi legend recode-map ignore "
                                 "recode-strata encoding zones zone-field area-unit accept"),
+      .common = shared_options("aoi legend zones area-unit"),
       .examples = {{"Hectares of each class", "map.tif"},
                    {"Square kilometres within a district", "map.tif --aoi district.gpkg --area-unit km2"},
                    {"Mapped change, with all loss of forest as one",

@@ -61,6 +61,7 @@ Command assess_command() {
             .kind = ValueKind::kPath},
            {"partial", "FILE", OptionGroup::kOutput,
             "Take MAP as one tile of a larger map, and only write its counts, for 'mapacc merge'."}},
+      .common = shared_options("field priors design errors"),
       .examples = {{"Polygons drawn class by class, with the true share of each class",
                     "map.tif fields.gpkg --priors forest=60,crops=30,water=10"},
                    {"Points drawn at random within each map class",

@@ -110,6 +110,7 @@ Command batch_command() {
             "Store each map's JSON there as soon as it is done."},
            {"resume", "", OptionGroup::kOutput,
             "Skip the maps in --output-dir whose inputs and options have not changed."}},
+      .common = shared_options("reference pool priors design"),
       .examples = {{"Every map of a folder, as a tidy table",
                     "maps/*.tif --reference fields.gpkg --priors priors.csv -o results.csv"},
                    {"Fail unless every map is good enough",

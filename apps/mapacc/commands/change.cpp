@@ -39,6 +39,7 @@ Command change_command() {
                                "turn, or one with a band for each.",
                        .kind = ValueKind::kPath,
                        .repeats = true}},
+      .common = shared_options("reference fields design"),
       .examples =
           {{"A labelled sample from 'mapacc sample 2015.tif 2020.tif'",
             "2015.tif 2020.tif --reference points.gpkg"},

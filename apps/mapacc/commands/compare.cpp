@@ -47,6 +47,7 @@ Command compare_command() {
                 "layers or tables count as one.",
             .kind = ValueKind::kPath,
             .repeats = true}},
+      .common = shared_options("reference field priors design"),
       .examples = {{"Polygons drawn class by class",
                     "old.tif new.tif --reference fields.gpkg --priors priors.csv"},
                    {"Points that were drawn within the classes of the old map",

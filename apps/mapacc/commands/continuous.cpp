@@ -26,6 +26,7 @@ Command continuous_command() {
           "stratum-field weight-field cluster-field strata-sizes recode-strata confidence interval "
           "training training-distance training-crs accept"),
       .own_options = own_options<ContinuousOptions>(),
+      .common = shared_options("field map-field design ranges"),
       .examples = {{"Field plots chosen at random", "biomass.tif plots.gpkg --field agb --design random"},
                    {"Another raster as the reference", "height.tif lidar.tif --ranges 0,5,15,30"},
                    {"A table of pairs", "pairs.csv --map-field predicted --field measured --predictors 12"}},

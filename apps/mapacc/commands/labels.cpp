@@ -17,6 +17,7 @@ Command labels_command() {
           "reference-nodata legend recode-map recode-reference ignore priors design stratum-field "
           "weight-field cluster-field strata-sizes recode-strata alternate-field confidence interval beta "
           "average-without rows area-unit require by accept"),
+      .common = shared_options("field map-field priors design strata-sizes"),
       .examples = {{"A simple random sample", "plots.csv --map-field mapped --field seen --design random"},
                    {"A sample stratified by map class, with the mapped areas",
                     "points.shp --map-field Classified --field GrndTruth --design stratified --strata-sizes "

@@ -15,6 +15,7 @@ Command matrix_command() {
       .options = shared_options("layer encoding legend recode-map recode-reference ignore priors design "
                                 "strata-sizes recode-strata confidence interval beta average-without rows "
                                 "area-unit require accept"),
+      .common = shared_options("rows priors design strata-sizes"),
       .examples = {{"Reweight by the true share of each class", "matrix.csv --priors priors.csv"},
                    {"A sample stratified by map class, with the mapped areas",
                     "matrix.csv --design stratified --strata-sizes 1=900,2=100"},

@@ -12,6 +12,7 @@ Command merge_command() {
           "hold their options, and no other file is needed. Tiles must not overlap.",
       .operands = {{"PARTIAL", "One for each tile, all made with the same reference and options.", true}},
       .options = shared_options("rows require accept"),
+      .common = shared_options("require accept"),
       .examples = {{"All tiles of a product", "parts/*.json -o result.json"},
                    {"With a gate", "parts/*.json --require 'overall_accuracy.low>=0.8'"}},
       .run =

@@ -47,6 +47,7 @@ Command sample_command() {
                                 "recode-reference ignore encoding strata map-field map-layer pixel-size "
                                 "recode-strata zones zone-field area-unit accept"),
       .own_options = own_options<SampleOptions>(),
+      .common = shared_options("size target-se expected-accuracy zones seed"),
       .examples = {{"What would 500 points tell?", "map.tif --size 500"},
                    {"Enough points for a standard error of 1% in overall accuracy",
                     "map.tif --target-se 1% --expected-accuracy 0.85 -o points.gpkg"},

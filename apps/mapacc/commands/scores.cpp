@@ -24,6 +24,7 @@ Command scores_command() {
           "unit priors design strata stratum-field weight-field cluster-field strata-sizes recode-strata "
           "confidence interval beta training training-distance training-crs accept"),
       .own_options = own_options<ScoreOptions>(),
+      .common = shared_options("field positive priors design"),
       .examples = {{"A band per class, and points drawn within each best-scoring class",
                     "probabilities.tif points.gpkg --design stratified"},
                    {"One band, against a raster", "water.tif truth.tif --positive water"},

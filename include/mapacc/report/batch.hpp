@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "mapacc/model/batch.hpp"
+#include "mapacc/report/long_text.hpp"
 #include "mapacc/report/present.hpp"
 
 namespace mapacc {
@@ -14,12 +15,12 @@ namespace mapacc {
 struct BatchEntry {
   BatchLine line;
   Warnings warnings;
-  std::string json, csv;  ///< Empty where not asked for.
+  LongText json, csv;
 };
 
-BatchEntry batch_entry(const MapResult& result, bool with_json, bool with_csv);
+BatchEntry batch_entry(MapResult result);
 
-/// All of an entry but its JSON, as text to store.
+/// All of an entry but its JSON and CSV, as text to store.
 std::string pack_entry(const BatchEntry& entry);
 /// None for other text.
 std::optional<BatchEntry> unpack_entry(std::string_view packed);
@@ -45,7 +46,7 @@ std::string said_of(const std::string& name, const std::string& message);
 std::string to_json(const MapResult& result);
 
 /// A batch's JSON is one of these pieces for each map, and then the end.
-std::string batch_json_piece(std::string_view map_json, bool first);
+void write_batch_json_piece(const LongText& map_json, bool first, const TextSink& sink);
 std::string batch_json_end(const BatchSummary& summary);
 
 }  // namespace mapacc

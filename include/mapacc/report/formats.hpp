@@ -11,8 +11,11 @@ namespace mapacc {
 struct ReportFormat {
   std::string_view name;
   std::string_view extension;  ///< With its dot.
-  std::string (*render)(const Report&, const ReportOptions&);
+  void (*write)(const Report&, const ReportOptions&, const TextSink&);
   bool binary = false;
+
+  /// All that `write` gives.
+  [[nodiscard]] std::string render(const Report& report, const ReportOptions& options) const;
 };
 
 /// The first is the default.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "mapacc/report/json.hpp"
+#include "mapacc/report/long_text.hpp"
 #include "mapacc/report/present.hpp"
 #include "mapacc/report/rows.hpp"
 
@@ -16,9 +17,9 @@ namespace mapacc {
 /// Any command's result, in the forms that formats are drawn from.
 struct Report {
   Warnings warnings;
-  std::function<std::string()> json;
+  LongText json;
   std::function<doc::Document(const ReportOptions&)> document;
-  std::function<std::string()> csv;
+  LongText csv;
   std::vector<std::string> failures;  ///< Of parts of the work, which left the rest to be done.
   std::vector<std::string> misses;    ///< Of gates.
 };
@@ -26,9 +27,12 @@ struct Report {
 template <class Result>
 Report report_of(Result result) {
   const auto shared = std::make_shared<const Result>(std::move(result));
-  Report report{shared->warnings, [shared] { return to_json(*shared); },
+  Report report{shared->warnings, [shared](const TextSink& sink) { write_json(*shared, sink); },
                 [shared](const ReportOptions& options) { return present(*shared, options); }};
-  report.csv = [shared] { return std::string(kCsvHeader) + csv_lines(figure_rows(*shared)); };
+  report.csv = [shared](const TextSink& sink) {
+    sink(kCsvHeader);
+    write_csv_lines(*shared, sink);
+  };
   if constexpr (requires { missed_gates(*shared); }) report.misses = missed_gates(*shared);
   return report;
 }

@@ -9,6 +9,7 @@
 #include "mapacc/model/continuous.hpp"
 #include "mapacc/model/sample_plan.hpp"
 #include "mapacc/model/scores.hpp"
+#include "mapacc/report/long_text.hpp"
 
 namespace mapacc {
 
@@ -37,6 +38,10 @@ inline constexpr std::string_view kCsvHeader =
 
 /// The lines below kCsvHeader.
 std::string csv_lines(std::span<const FigureRow> rows);
+
+/// The same in pieces, for any result that has figure_rows().
+template <class Result>
+void write_csv_lines(const Result& result, const TextSink& sink);
 
 /// A cell of text, quoted as needed, and after an apostrophe where a spreadsheet would take it for a formula.
 std::string csv_text(std::string_view text);

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <memory>
 #include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "mapacc/report/batch.hpp"
+#include "mapacc/report/json.hpp"
 #include "mapacc/report/rows.hpp"
 
 namespace mapacc {
@@ -16,11 +18,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ZoneLine, name, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantLine, variant, accuracy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchLine, name, error, figures, zones, by_priors, gated, misses, variants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, code, message, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchEntry, line, warnings, csv)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BatchEntry, line, warnings)
 
 namespace {
 
-constexpr int kPackedEntryVersion = 4;
+constexpr int kPackedEntryVersion = 5;
 
 /// JSON has no NaN, and writes null for it.
 void restore_undefined(nlohmann::json& json) {
@@ -39,12 +41,13 @@ Headline headline_of(const auto& part, double count) {
 
 }  // namespace
 
-BatchEntry batch_entry(const MapResult& result, bool with_json, bool with_csv) {
-  BatchEntry entry{.line = {result.name, result.error}};
-  if (with_json) entry.json = to_json(result);
-  if (with_csv) entry.csv = csv_lines(figure_rows(result));
-  if (!result.assessment) return entry;
-  const Assessment& found = *result.assessment;
+BatchEntry batch_entry(MapResult result) {
+  const auto shared = std::make_shared<const MapResult>(std::move(result));
+  BatchEntry entry{.line = {shared->name, shared->error},
+                   .json = [shared](const TextSink& sink) { write_json(*shared, sink); },
+                   .csv = [shared](const TextSink& sink) { write_csv_lines(*shared, sink); }};
+  if (!shared->assessment) return entry;
+  const Assessment& found = *shared->assessment;
   BatchLine& line = entry.line;
   line.figures =
       headline_of(found, found.reference ? static_cast<double>(found.reference->used) : kUndefined);

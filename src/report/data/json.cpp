@@ -22,6 +22,8 @@ constexpr int kJsonSchema = 1;
 /// hold a node for every cell of every matrix, and print a line for each.
 class JsonWriter final : public ResultWriter {
  public:
+  explicit JsonWriter(const TextSink& sink) : sink_(sink) {}
+
   void begin(Key key, Shape shape) override {
     start_member(key.tree);
     text_ += shape == Shape::kList ? '[' : '{';
@@ -75,15 +77,16 @@ class JsonWriter final : public ResultWriter {
     end();
   }
 
-  std::string finish() && {
+  void finish() {
     end();
-    return std::move(text_) + '\n';
+    sink_(text_ += '\n');
   }
 
  private:
   void start_line() { text_.append("\n").append(2 * open_.size(), ' '); }
 
   void start_member(std::string_view key) {
+    pass_on_if_long(text_, sink_);
     const bool own_line = open_.back() != Shape::kRecord;
     if (!empty_) text_ += ',';
     if (own_line) start_line();
@@ -91,19 +94,34 @@ class JsonWriter final : public ResultWriter {
     empty_ = false;
   }
 
+  const TextSink& sink_;
   std::string text_ = "{";
   std::vector<Shape> open_{Shape::kObject};
   bool empty_ = true;  ///< The innermost of them has no member yet.
 };
 
 std::string json_of(const auto& result) {
-  JsonWriter out;
-  out.describe("schema", kJsonSchema);
-  walk(out, result);
-  return std::move(out).finish();
+  return LongText([&](const TextSink& sink) { write_json(result, sink); })();
 }
 
 }  // namespace
+
+template <class Result>
+void write_json(const Result& result, const TextSink& sink) {
+  JsonWriter out(sink);
+  out.describe("schema", kJsonSchema);
+  walk(out, result);
+  out.finish();
+}
+
+template void write_json(const Assessment&, const TextSink&);
+template void write_json(const MappedAreas&, const TextSink&);
+template void write_json(const MapComparison&, const TextSink&);
+template void write_json(const ChangeAssessment&, const TextSink&);
+template void write_json(const SamplePlan&, const TextSink&);
+template void write_json(const ScoreAssessment&, const TextSink&);
+template void write_json(const ContinuousAssessment&, const TextSink&);
+template void write_json(const MapResult&, const TextSink&);
 
 std::string to_json(const Assessment& result) {
   return json_of(result);
@@ -137,13 +155,19 @@ std::string to_json(const MapResult& result) {
   return json_of(result);
 }
 
-std::string batch_json_piece(std::string_view map_json, bool first) {
+void write_batch_json_piece(const LongText& map_json, bool first, const TextSink& sink) {
   std::string text = first ? "{\n  \"results\": [" : ",";
-  for (std::size_t begin = 0, end = 0; begin < map_json.size(); begin = end + 1) {
-    end = std::min(map_json.find('\n', begin), map_json.size());
-    text.append("\n    ").append(map_json.substr(begin, end - begin));
-  }
-  return text;
+  bool starts_line = true;
+  map_json([&](std::string_view piece) {
+    while (!piece.empty()) {
+      const std::size_t end = piece.find('\n');
+      text.append(starts_line ? "\n    " : "").append(piece.substr(0, end));
+      starts_line = end != std::string_view::npos;
+      piece.remove_prefix(starts_line ? end + 1 : piece.size());
+    }
+    pass_on_if_long(text, sink);
+  });
+  sink(text);
 }
 
 std::string batch_json_end(const BatchSummary& summary) {

@@ -1,6 +1,6 @@
 #include "mapacc/report/rows.hpp"
 
-#include <algorithm>
+#include <functional>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -13,8 +13,12 @@
 namespace mapacc {
 namespace {
 
+using RowSink = std::function<void(const FigureRow&)>;
+
 class RowWriter final : public ResultWriter {
  public:
+  explicit RowWriter(RowSink sink) : sink_(std::move(sink)) {}
+
   void begin(Key key, Shape /*shape*/) override {
     open_.push_back(open_.back());
     if (!key.table.empty()) open_.back().key.append(key.table).append(".");
@@ -33,10 +37,7 @@ class RowWriter final : public ResultWriter {
   }
 
   void add_figure(Key key, const Figure& figure) override {
-    if (key.table.empty()) return;
-    FigureRow& row = rows_.emplace_back(open_.back());
-    row.key += key.table;
-    row.figure = figure;
+    if (!key.table.empty()) add_row(key.table, figure, "");
   }
 
   void add_number(Key key, const Json& number) override {
@@ -46,29 +47,68 @@ class RowWriter final : public ResultWriter {
   void add_cells(std::string_view key, std::span<const double> row,
                  std::span<const ClassInfo> columns) override {
     for (std::size_t j = 0; j < row.size(); ++j) {
-      if (!(row[j] > 0)) continue;
-      add_figure(key, {row[j]});
-      rows_.back().reference_label = columns[j].label;
+      if (row[j] > 0) add_row(key, {row[j]}, columns[j].label);
     }
   }
 
-  std::vector<FigureRow> finish() && { return std::move(rows_); }
-
  private:
+  void add_row(std::string_view key, const Figure& figure, std::string_view reference_label) {
+    row_ = open_.back();
+    row_.key += key;
+    row_.figure = figure;
+    row_.reference_label = reference_label;
+    sink_(row_);
+  }
+
+  RowSink sink_;
   std::vector<FigureRow> open_{1};  ///< For each open object or list, what its rows start with.
-  std::vector<FigureRow> rows_;
+  FigureRow row_;                   ///< Kept for the memory of its strings.
 };
 
-std::vector<FigureRow> rows_of(const auto& result, std::string_view input) {
-  RowWriter out;
+void each_row(const auto& result, std::string_view input, const RowSink& sink) {
+  RowWriter out(sink);
   out.set_topic({.input = input});
   walk(out, result);
-  return std::move(out).finish();
+}
+
+void each_row(const auto& result, const RowSink& sink) {
+  const NamedValues& inputs = result.provenance.inputs;
+  each_row(result, inputs.empty() ? "" : inputs.front().second, sink);
+}
+
+void each_row(const MapResult& result, const RowSink& sink) {
+  result.assessment ? each_row(result, result.name, sink)
+                    : sink({.input = result.name, .error = result.error});
+}
+
+void each_row(const MapComparison& result, const RowSink& sink) {
+  // The walk has the pairs before the maps.
+  for (const bool pairs : {false, true}) {
+    each_row(result, "", [&](const FigureRow& row) {
+      if ((row.part == "difference") == pairs) sink(row);
+    });
+  }
+}
+
+void each_row(const ChangeAssessment& result, const RowSink& sink) {
+  each_row(result, "", sink);
 }
 
 std::vector<FigureRow> rows_of(const auto& result) {
-  const NamedValues& inputs = result.provenance.inputs;
-  return rows_of(result, inputs.empty() ? "" : inputs.front().second);
+  std::vector<FigureRow> rows;
+  each_row(result, [&](const FigureRow& row) { rows.push_back(row); });
+  return rows;
+}
+
+void append_csv_line(const FigureRow& row, std::string& text) {
+  const auto out = std::back_inserter(text);
+  fmt::format_to(out, "{},{},{},{},{},{},{},", csv_text(row.input), csv_text(row.zone), row.part,
+                 csv_text(row.class_label), csv_text(row.class_name), csv_text(row.reference_label), row.key);
+  for (const double number : {row.figure.value, row.figure.se, row.figure.low, row.figure.high}) {
+    if (std::isfinite(number)) fmt::format_to(out, "{}", number);
+    text += ',';
+  }
+  text += csv_text(row.error) + '\n';
 }
 
 }  // namespace
@@ -94,20 +134,15 @@ std::vector<FigureRow> figure_rows(const ContinuousAssessment& result) {
 }
 
 std::vector<FigureRow> figure_rows(const MapResult& result) {
-  if (result.assessment) return rows_of(result, result.name);
-  return {{.input = result.name, .error = result.error}};
+  return rows_of(result);
 }
 
 std::vector<FigureRow> figure_rows(const MapComparison& result) {
-  std::vector<FigureRow> rows = rows_of(result, "");
-  // The walk has the pairs before the maps.
-  const auto is_of_pair = [](const FigureRow& row) { return row.part == "difference"; };
-  std::ranges::rotate(rows, std::ranges::find_if_not(rows, is_of_pair));
-  return rows;
+  return rows_of(result);
 }
 
 std::vector<FigureRow> figure_rows(const ChangeAssessment& result) {
-  return rows_of(result, "");
+  return rows_of(result);
 }
 
 std::string csv_text(std::string_view text) {
@@ -123,18 +158,27 @@ std::string csv_text(std::string_view text) {
 
 std::string csv_lines(std::span<const FigureRow> rows) {
   std::string text;
-  const auto out = std::back_inserter(text);
-  for (const FigureRow& row : rows) {
-    fmt::format_to(out, "{},{},{},{},{},{},{},", csv_text(row.input), csv_text(row.zone), row.part,
-                   csv_text(row.class_label), csv_text(row.class_name), csv_text(row.reference_label),
-                   row.key);
-    for (const double number : {row.figure.value, row.figure.se, row.figure.low, row.figure.high}) {
-      if (std::isfinite(number)) fmt::format_to(out, "{}", number);
-      text += ',';
-    }
-    text += csv_text(row.error) + '\n';
-  }
+  for (const FigureRow& row : rows) append_csv_line(row, text);
   return text;
 }
+
+template <class Result>
+void write_csv_lines(const Result& result, const TextSink& sink) {
+  std::string text;
+  each_row(result, [&](const FigureRow& row) {
+    append_csv_line(row, text);
+    pass_on_if_long(text, sink);
+  });
+  sink(text);
+}
+
+template void write_csv_lines(const Assessment&, const TextSink&);
+template void write_csv_lines(const MappedAreas&, const TextSink&);
+template void write_csv_lines(const MapComparison&, const TextSink&);
+template void write_csv_lines(const ChangeAssessment&, const TextSink&);
+template void write_csv_lines(const SamplePlan&, const TextSink&);
+template void write_csv_lines(const ScoreAssessment&, const TextSink&);
+template void write_csv_lines(const ContinuousAssessment&, const TextSink&);
+template void write_csv_lines(const MapResult&, const TextSink&);
 
 }  // namespace mapacc

@@ -13,6 +13,7 @@
 #include "mapacc/model/continuous.hpp"
 #include "mapacc/model/sample_plan.hpp"
 #include "mapacc/model/scores.hpp"
+#include "mapacc/report/long_text.hpp"
 
 namespace mapacc {
 
@@ -70,6 +71,14 @@ void walk(ResultWriter& out, const MapResult& result);
 void walk(ResultWriter& out, const InterpreterAgreement& agreement);
 /// Without the maps, which are written as they come.
 void walk(ResultWriter& out, const BatchSummary& summary);
+
+/// Hands the text to the sink and empties it, once there is enough to be worth a write.
+inline void pass_on_if_long(std::string& text, const TextSink& sink) {
+  constexpr std::size_t kPieceBytes = 1 << 20;
+  if (text.size() < kPieceBytes) return;
+  sink(text);
+  text.clear();
+}
 
 inline Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);

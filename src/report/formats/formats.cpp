@@ -10,35 +10,43 @@
 namespace mapacc {
 namespace {
 
-doc::Document full_document(const Report& report, ReportOptions options) {
-  options.full = options.warnings = true;
-  return report.document(options);
+void write_text(const Report& report, const ReportOptions& options, const TextSink& sink) {
+  sink(to_text(report.document(options)));
 }
 
-std::string render_xlsx(const Report& report, const ReportOptions& options) {
+template <LongText Report::* kData>
+void write_data(const Report& report, const ReportOptions& /*options*/, const TextSink& sink) {
+  (report.*kData)(sink);
+}
+
+template <std::string (*kRender)(const doc::Document&)>
+void write_in_full(const Report& report, const ReportOptions& options, const TextSink& sink) {
+  ReportOptions full = options;
+  full.full = full.warnings = true;
+  sink(kRender(report.document(full)));
+}
+
+void write_workbook(const Report& report, const ReportOptions& options, const TextSink& sink) {
   ReportOptions everything = options;
   everything.all = true;
   everything.most_matrix_classes = 500;
-  return to_xlsx(full_document(report, everything));
+  write_in_full<to_xlsx>(report, everything, sink);
 }
 
 }  // namespace
 
+std::string ReportFormat::render(const Report& report, const ReportOptions& options) const {
+  return LongText([&](const TextSink& sink) { write(report, options, sink); })();
+}
+
 std::span<const ReportFormat> report_formats() {
   static constexpr auto kFormats = std::to_array<ReportFormat>({
-      {"text", ".txt",
-       [](const Report& report, const ReportOptions& options) { return to_text(report.document(options)); }},
-      {"json", ".json", [](const Report& report, const ReportOptions&) { return report.json(); }},
-      {"csv", ".csv", [](const Report& report, const ReportOptions&) { return report.csv(); }},
-      {"html", ".html",
-       [](const Report& report, const ReportOptions& options) {
-         return to_html(full_document(report, options));
-       }},
-      {"markdown", ".md",
-       [](const Report& report, const ReportOptions& options) {
-         return to_markdown(full_document(report, options));
-       }},
-      {"xlsx", ".xlsx", render_xlsx, true},
+      {"text", ".txt", write_text},
+      {"json", ".json", write_data<&Report::json>},
+      {"csv", ".csv", write_data<&Report::csv>},
+      {"html", ".html", write_in_full<to_html>},
+      {"markdown", ".md", write_in_full<to_markdown>},
+      {"xlsx", ".xlsx", write_workbook, true},
   });
   return kFormats;
 }
