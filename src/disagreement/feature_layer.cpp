@@ -32,20 +32,24 @@ const Status& status_of(const FeatureVerdict& verdict) {
   return kStatuses[verdict.excluded ? 3 : verdict.score == 1 ? 0 : verdict.score > 0 ? 1 : 2];
 }
 
+/// A rim of black and white sets it off from a map of any colour, and shows small polygons at any scale.
 std::string status_symbol(std::size_t position, bool points) {
   const Status& status = kStatuses[position];
+  const auto layer = [&](bool is_rim, std::string_view fill, std::string_view outline, double width) {
+    return fmt::format(R"(<layer class="{}" locked="{:d}"><Option type="Map">
+<Option type="QString" name="color" value="{}"/><Option type="QString" name="outline_color" value="{},255"/>
+<Option type="QString" name="outline_width" value="{}"/><Option type="QString" name="joinstyle" value="round"/>
+<Option type="QString" name="name" value="{}"/><Option type="QString" name="size" value="{}"/>
+</Option></layer>)",
+                       points ? "SimpleMarker" : "SimpleFill", is_rim, fill, outline, width, status.marker,
+                       status.marker_size);
+  };
   const auto [red, green, blue] = channels_of(status.colour);
-  // Polygons are outlined in their colour, so that small ones show at any scale.
-  return fmt::format(R"(<symbol name="{0}" type="{1}"><layer class="{2}"><Option type="Map">
-<Option type="QString" name="color" value="{3},{4}"/><Option type="QString" name="outline_color" value="{5},255"/>
-<Option type="QString" name="outline_width" value="{6}"/>
-<Option type="QString" name="name" value="{7}"/><Option type="QString" name="size" value="{8}"/>
-</Option></layer></symbol>
-)",
-                     position, points ? "marker" : "fill", points ? "SimpleMarker" : "SimpleFill",
-                     fmt::format("{},{},{}", red, green, blue), points ? 255 : 150,
-                     points ? "255,255,255" : fmt::format("{},{},{}", red, green, blue), points ? 0.2 : 0.5,
-                     status.marker, status.marker_size);
+  const std::string colour = fmt::format("{},{},{}", red, green, blue);
+  return fmt::format("<symbol name=\"{}\" type=\"{}\">{}{}{}</symbol>\n", position,
+                     points ? "marker" : "fill", layer(true, "0,0,0,0", "0,0,0", 1.5),
+                     layer(true, "0,0,0,0", "255,255,255", 1),
+                     layer(false, colour + (points ? ",255" : ",220"), colour, 0.3));
 }
 
 std::string status_style(bool points) {
