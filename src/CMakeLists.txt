@@ -5,7 +5,7 @@ mapacc_layer(options USES base)
 mapacc_layer(grid/raster USES base LINKS PkgConfig::hwy TBB::tbb)
 mapacc_layer(grid/polygons USES grid/raster LINKS Boost::headers PkgConfig::hwy)
 
-mapacc_layer(io/files API workflow/output_file.hpp USES base
+mapacc_layer(io/files API workflow/libraries.hpp workflow/output_file.hpp USES base
              EXPOSES GDAL::GDAL LINKS Iconv::Iconv PkgConfig::uchardet PkgConfig::xxhash)
 mapacc_layer(io/table USES io/files options)
 mapacc_layer(io/crs USES io/files grid/polygons)

@@ -12,7 +12,7 @@ _mapacc() {{
   local word=$2 previous=$3 options='' offers=''
   [[ $previous == = ]] && previous=${{COMP_WORDS[COMP_CWORD - 2]}}
   if ((COMP_CWORD == 1)); then
-    offers='{0} help --help --version'
+    offers='{0} help --help --version --formats'
   else
     case ${{COMP_WORDS[1]}} in
       help) offers='{0}' ;;

@@ -9,6 +9,7 @@
 #include "mapacc/model/version.hpp"
 #include "mapacc/report/secrets.hpp"
 #include "mapacc/report/terminal.hpp"
+#include "mapacc/workflow/libraries.hpp"
 #include "outputs.hpp"
 #include "parse.hpp"
 #include "progress.hpp"
@@ -80,6 +81,9 @@ ExitStatus dispatch(const Invocation& invocation) {
       break;
     case Action::kVersion:
       write_stdout(fmt::format("mapacc {}\n", version()));
+      break;
+    case Action::kFormats:
+      for (const std::string& name : readable_formats()) write_stdout(name + '\n');
   }
   return kDone;
 }

@@ -137,6 +137,7 @@ Invocation parse(std::span<const std::string> arguments) {
   const std::string& first = arguments[0];
   const auto rest = arguments.subspan(1);
   if (first == "--version") return {Action::kVersion};
+  if (first == "--formats") return {Action::kFormats};
   if (first == "help" || is_help_flag(first)) {
     const bool general = rest.empty() || rest[0] == "help" || is_help_flag(rest[0]);
     if (general) return {Action::kHelp};

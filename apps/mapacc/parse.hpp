@@ -13,7 +13,7 @@ struct Destination {
   const ReportFormat* format = nullptr;
 };
 
-enum class Action { kRun, kHelp, kFullHelp, kVersion };
+enum class Action { kRun, kHelp, kFullHelp, kVersion, kFormats };
 
 /// A command line, understood.
 struct Invocation {

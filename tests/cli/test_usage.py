@@ -25,6 +25,12 @@ def test_version():
     assert run("--version").stdout == f"mapacc {version}\n"
 
 
+def test_formats_are_those_that_can_be_read():
+    names = run("--formats").stdout.splitlines()
+    assert {"GTiff", "GPKG", "ESRI Shapefile", "VRT"} <= set(names)
+    assert "PGDUMP" not in names and "COG" not in names  # These only write.
+
+
 def test_help_lists_the_commands():
     process = run("--help")
     assert re.findall(r"^  (\w+)  ", process.stdout, re.M) == COMMANDS

@@ -1,5 +1,6 @@
 #include "io/files/gdal.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -12,6 +13,7 @@
 #include "io/files/driver_output.hpp"
 #include "io/files/system_fault.hpp"
 #include "io/files/url.hpp"
+#include "mapacc/workflow/libraries.hpp"
 
 namespace mapacc {
 namespace {
@@ -100,6 +102,17 @@ void throw_cannot_open(const std::string& path, const std::string& what) {
   const std::string reason = gdal_message();
   if (!path.starts_with("/vsi") || path.starts_with("/vsicurl/")) throw_if_missing(path);
   fail("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.", path, what, reason);
+}
+
+std::vector<std::string> readable_formats() {
+  const GdalScope scope;
+  std::vector<std::string> names;
+  for (int i = 0; i < GDALGetDriverCount(); ++i) {
+    GDALDriver& driver = *GetGDALDriverManager()->GetDriver(i);
+    if (driver.GetMetadataItem(GDAL_DCAP_OPEN) != nullptr) names.emplace_back(driver.GetDescription());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 NamedValues gdal_versions() {
