@@ -41,7 +41,10 @@ void copy_spans(Plane plane, Window window, std::span<const Span> spans, std::by
 
 Counter::Counter(std::span<const std::size_t> pixel_bytes, Combinations::Listener listener)
     : combinations_(pixel_bytes.size(), std::move(listener)), stretch_(pixel_bytes.size()) {
-  for (const std::size_t bytes : pixel_bytes) gathered_.emplace_back(bytes).cover(kGathered);
+  for (const std::size_t bytes : pixel_bytes) {
+    gathered_.emplace_back(bytes).cover(kGathered);
+    narrowed_.emplace_back(1).cover(kGathered);
+  }
 }
 
 std::size_t Counter::find_starts(std::span<const Plane> planes, std::size_t column, std::size_t row,
@@ -91,9 +94,20 @@ void Counter::count_all(std::span<const Plane> planes, const Window& window, con
     }
     for (std::size_t column = 0; column < length; column += kStretch) {
       const std::size_t pixels = std::min(kStretch, length - column);
-      if (count_known_bytes(planes, {planes[0].at(column, row), pixels}, weight, totals)) continue;
-      add_runs(find_starts(planes, column, row, pixels), weight, totals);
+      take_as_bytes(planes, column, row, pixels);
+      if (count_known_bytes(stretch_, {stretch_[0].data, pixels}, weight, totals)) continue;
+      add_runs(find_run_starts(stretch_, pixels, starts_.data()), weight, totals);
     }
+  }
+}
+
+// Most codes fit a byte, whatever type they are stored in, and bytes are counted fastest.
+void Counter::take_as_bytes(std::span<const Plane> planes, std::size_t column, std::size_t row,
+                            std::size_t pixels) {
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    stretch_[i] = {planes[i].at(column, row), planes[i].pixel_bytes};
+    if (planes[i].pixel_bytes > 1 && narrow_to_bytes(stretch_[i], pixels, narrowed_[i].at(0, 0)))
+      stretch_[i] = narrowed_[i].plane(kGathered);
   }
 }
 
@@ -105,8 +119,10 @@ bool Counter::count_known_bytes(std::span<const Plane> planes, std::span<const s
   if (planes.size() != 1 || planes[0].pixel_bytes != 1 || known > kFewValues) return false;
   std::array<std::uint8_t, kFewValues> values;
   std::array<std::uint32_t, kFewValues> counts;
-  for (std::uint32_t id = 0; id < known; ++id)
+  for (std::uint32_t id = 0; id < known; ++id) {
+    if (combinations_.last_value(id) > 255) return false;
     values[id] = static_cast<std::uint8_t>(combinations_.last_value(id));
+  }
   count_bytes(bytes, {values.data(), known}, counts.data());
   if (std::accumulate(counts.begin(), counts.begin() + known, std::size_t{0}) != bytes.size()) return false;
   totals.resize(known);
@@ -117,7 +133,8 @@ bool Counter::count_known_bytes(std::span<const Plane> planes, std::span<const s
 void Counter::add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals) {
   const std::uint16_t* const starts = starts_.data();
   totals.resize(combinations_.size());
-  if (stretch_.size() != 2 || combinations_.byte_pairs().empty()) {
+  if (stretch_.size() != 2 || stretch_[0].pixel_bytes + stretch_[1].pixel_bytes > 2 ||
+      combinations_.byte_pairs().empty()) {
     combinations_.identify(stretch_, {starts, runs}, ids_.data());
     totals.resize(combinations_.size());
     return add_each_run(starts, runs, weight, [&](std::size_t run) -> Amount& { return totals[ids_[run]]; });

@@ -60,6 +60,7 @@ class Counter {
   template <class Add>
   void weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span,
                   const PixelWeights& weights, std::vector<Amount>& amounts, Add add);
+  void take_as_bytes(std::span<const Plane> planes, std::size_t column, std::size_t row, std::size_t pixels);
   bool count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
                          std::uint64_t weight, std::vector<Amount>& totals);
   void add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals);
@@ -71,6 +72,7 @@ class Counter {
 
   Combinations combinations_;
   std::vector<Plane> stretch_;
+  std::vector<PlaneBuffer> narrowed_;  ///< By plane.
   std::array<std::uint16_t, kStretch + 16> starts_{};
   std::array<std::uint32_t, kStretch> ids_{};
   std::array<std::uint64_t, kStretch + 1> weight_sums_{};

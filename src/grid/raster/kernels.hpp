@@ -22,6 +22,9 @@ std::size_t find_run_starts(std::span<const Plane> planes, std::size_t pixels, s
 void count_bytes(std::span<const std::byte> bytes, std::span<const std::uint8_t> values,
                  std::uint32_t* counts);
 
+/// Copies the first `pixels` of a plane to `bytes`, and tells whether all their values fit.
+bool narrow_to_bytes(const Plane& plane, std::size_t pixels, std::byte* bytes);
+
 /// The curve start + i * (slope + i * bend), in pixels of a plane.
 struct Curve {
   Point start, slope, bend;

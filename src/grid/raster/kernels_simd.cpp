@@ -125,6 +125,25 @@ void byte_counts(std::span<const std::byte> bytes, std::span<const std::uint8_t>
     counts[i] += std::count(pixels + done, pixels + bytes.size(), values[i]);
 }
 
+template <class T>
+bool narrow(const std::byte* data, std::size_t count, std::uint8_t* HWY_RESTRICT bytes) {
+  const T* const pixels = reinterpret_cast<const T*>(data);
+  T bits = pixels[0] | pixels[count / 2] | pixels[count - 1];
+  if (bits > 255) return false;
+  for (std::size_t i = 0; i < count; ++i) {
+    bits |= pixels[i];
+    bytes[i] = static_cast<std::uint8_t>(pixels[i]);
+  }
+  return bits <= 255;
+}
+
+bool narrowed(const Plane& plane, std::size_t pixels, std::byte* bytes) {
+  auto* const to = reinterpret_cast<std::uint8_t*>(bytes);
+  if (plane.pixel_bytes == 2) return narrow<std::uint16_t>(plane.data, pixels, to);
+  if (plane.pixel_bytes == 4) return narrow<std::uint32_t>(plane.data, pixels, to);
+  return narrow<std::uint64_t>(plane.data, pixels, to);
+}
+
 void curve_offsets(const Curve& curve, std::size_t steps, std::size_t stride, double doubt,
                    std::uint32_t* offsets, std::vector<std::uint32_t>& doubtful) {
   const hn::CappedTag<double, 16> tag;
@@ -160,6 +179,7 @@ namespace mapacc {
 
 HWY_EXPORT(run_starts);
 HWY_EXPORT(byte_counts);
+HWY_EXPORT(narrowed);
 HWY_EXPORT(curve_offsets);
 
 std::size_t find_run_starts(std::span<const Plane> planes, std::size_t pixels, std::uint16_t* starts) {
@@ -169,6 +189,10 @@ std::size_t find_run_starts(std::span<const Plane> planes, std::size_t pixels, s
 void count_bytes(std::span<const std::byte> bytes, std::span<const std::uint8_t> values,
                  std::uint32_t* counts) {
   HWY_DYNAMIC_DISPATCH(byte_counts)(bytes, values, counts);
+}
+
+bool narrow_to_bytes(const Plane& plane, std::size_t pixels, std::byte* bytes) {
+  return HWY_DYNAMIC_DISPATCH(narrowed)(plane, pixels, bytes);
 }
 
 void follow_curve(const Curve& curve, std::size_t steps, std::size_t stride, double doubt,
