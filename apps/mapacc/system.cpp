@@ -77,8 +77,7 @@ void prepare_streams() {
 }  // namespace
 
 void prepare_process() {
-  set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");          // A VRT file could otherwise run code.
-  set_environment("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");  // Would leave a file beside a .gz input.
+  set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");  // A VRT file could otherwise run code.
   prepare_streams();
 #ifdef __GLIBC__
   // What one map of a batch frees is kept for the next: fresh pages cost more than the work done in them.

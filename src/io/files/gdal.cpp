@@ -19,7 +19,7 @@ namespace mapacc {
 namespace {
 
 /// Left to itself, GDAL gives up on a busy server at once, and waits for a stalled one for ever.
-constexpr std::array<std::pair<const char*, const char*>, 7> kGdalDefaults{{
+constexpr std::array<std::pair<const char*, const char*>, 8> kGdalDefaults{{
     {"GDAL_HTTP_MAX_RETRY", "3"},
     {"GDAL_HTTP_RETRY_DELAY", "0.5"},
     {"GDAL_HTTP_CONNECTTIMEOUT", "30"},
@@ -27,6 +27,7 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kGdalDefaults{{
     {"GDAL_HTTP_LOW_SPEED_LIMIT", "1"},
     {"CPL_VSIL_CURL_CACHE_SIZE", "268435456"},  // Some commands pass over a raster twice.
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},   // A JPEG that is cut short would end in grey.
+    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},   // It would leave a file beside a .gz input.
 }};
 
 std::atomic<int> live_scopes = 0;
@@ -42,12 +43,11 @@ bool is_service(const std::string& path, unsigned kind) {
 
 GdalScope::GdalScope() {
   CPLPushErrorHandler(watch_gdal_errors);
+  for (const auto& [name, value] : kGdalDefaults) defaults_.emplace_back(name, value, true);
   static std::once_flag registered;
   std::call_once(registered, [] {
     GDALAllRegister();
-    for (const auto& [name, value] : kGdalDefaults) {
-      if (CPLGetConfigOption(name, nullptr) == nullptr) CPLSetConfigOption(name, value);
-    }
+
     install_checked_files();
     install_urls();
     gdal_versions();  // Asking PROJ changes its default context, which other threads would later be copying.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 
@@ -9,14 +10,18 @@
 
 namespace mapacc {
 
-/// Registers GDAL's drivers once, and keeps its messages off stderr in this thread for as long as it lives.
-/// Every entry to the library and every worker task holds one.
+/// Registers GDAL's drivers once. For as long as it lives, and in this thread alone, it sets our defaults and
+/// keeps GDAL's messages off stderr: the host may use GDAL too. Every entry to the library and every worker
+/// task holds one.
 class GdalScope {
  public:
   GdalScope();
   ~GdalScope();
   GdalScope(const GdalScope&) = delete;
   GdalScope& operator=(const GdalScope&) = delete;
+
+ private:
+  std::deque<CPLConfigOptionSetter> defaults_;
 };
 
 /// GDAL's last message in this thread, or "no reason given". Where the cause lies in the network, memory or
