@@ -40,6 +40,7 @@ include(scripts/cmake/Embed.cmake)
 include(scripts/cmake/Layer.cmake)
 
 add_subdirectory(src)
+add_subdirectory(apps/commands)
 add_subdirectory(apps/mapacc)
 add_subdirectory(apps/manual)
 include(scripts/cmake/Install.cmake)

@@ -37,6 +37,15 @@ Progress::Style progress_style(const Invocation& invocation) {
                                                                   : Progress::Style::kNone;
 }
 
+class Process final : public Host {
+  void print(std::string_view text) const override { write_stdout(text); }
+  [[nodiscard]] bool is_terminal(const std::string& path) const override { return cli::is_terminal(path); }
+  void uninterrupted(const std::function<void()>& step) const override { cli::uninterrupted(step); }
+  void remove_on_interrupt(const std::function<std::filesystem::path()>& create) const override {
+    cli::remove_on_interrupt(create);
+  }
+};
+
 Report do_work(const Invocation& invocation, Outputs& outputs) {
   Progress progress(progress_style(invocation));
   const auto show = [&](double share) {
@@ -45,23 +54,19 @@ Report do_work(const Invocation& invocation, Outputs& outputs) {
   };
   Request request = invocation.request;
   request.outputs = &outputs;
-  Report report = invocation.command->run(request, {invocation.threads, show});
+  Report report = invocation.command->run(request, {request.threads, show});
   progress.show(1);
   return report;
 }
 
 ExitStatus run_command(const Invocation& invocation) {
   watch_for_interrupts();
-  Outputs outputs(invocation);
+  const Process process;
+  Outputs outputs(invocation.request, process);
   const Report report = do_work(invocation, outputs);
   outputs.write(report);
   if (!invocation.request.has("quiet")) {
-    for (const Warning& warning : report.warnings) {
-      print_message(is_note(warning)    ? "note"
-                    : is_doubt(warning) ? "accepted doubt"
-                                        : "warning",
-                    warning.message);
-    }
+    for (const Warning& warning : report.warnings) print_message(kind_of(warning), warning.message);
   }
   for (const std::string& miss : report.misses) print_message("gate missed", miss);
   for (const std::string& failure : report.failures) print_message("error", failure);

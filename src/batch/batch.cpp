@@ -16,7 +16,7 @@ namespace {
 /// Whether the jobs have a raster each for their reference, and not all the same.
 bool are_pairs_of_masks(std::span<const BatchJob> jobs) {
   const GdalScope scope;
-  const auto has_one = [](const BatchJob& job) { return job.more_references.empty(); };
+  const auto has_one = [](const BatchJob& job) { return job.reference.parts.empty(); };
   const auto has_another = [&](const BatchJob& job) { return job.reference != jobs[0].reference; };
   return std::ranges::all_of(jobs, has_one) && std::ranges::any_of(jobs, has_another) &&
          is_raster(jobs[0].reference);
@@ -24,18 +24,16 @@ bool are_pairs_of_masks(std::span<const BatchJob> jobs) {
 
 }  // namespace
 
-std::vector<BatchJob> batch_jobs(std::span<const std::string> maps, const Input& reference,
-                                 const Options& options) {
+std::vector<BatchJob> batch_jobs(const InputList& maps, const Input& reference, const Options& options) {
   const auto shared = std::make_shared<const Options>(options);
   std::vector<BatchJob> jobs;
-  for (const std::string& map : maps)
-    jobs.emplace_back(BatchJob{map, map, {}, shared}).set_reference(reference);
+  for (const Input& map : maps) jobs.push_back({map.name, map, reference, shared});
   return jobs;
 }
 
-std::vector<std::string> other_inputs(const BatchJob& job) {
-  std::vector<std::string> inputs = job.whole_reference().paths();
-  std::ranges::copy(input_files(*job.options), std::back_inserter(inputs));
+std::vector<Input> other_inputs(const BatchJob& job) {
+  std::vector<Input> inputs = job.reference.each();
+  std::ranges::copy(option_inputs(*job.options), std::back_inserter(inputs));
   return inputs;
 }
 
@@ -50,25 +48,31 @@ void assess_batch(std::span<const BatchJob> jobs, const std::function<void(MapRe
 Assessment assess_pool(std::span<const BatchJob> jobs, const Execution& execution, bool pictures) {
   if (jobs.empty()) throw UsageError("there is no tile to assess.");
   const BatchJob& first = jobs[0];
-  const Input reference = first.whole_reference();
+  const Input& reference = first.reference;
   const NamedValues options = options_set(*first.options);
   const bool paired = are_pairs_of_masks(jobs);
-  std::vector<std::string> maps;
+  std::vector<Input> maps;
   std::vector<ImageFiles> images;
   for (const BatchJob& job : jobs) {
-    if ((!paired && job.whole_reference().paths() != reference.paths()) ||
-        options_set(*job.options) != options) {
+    if ((!paired && job.reference != reference) || options_set(*job.options) != options ||
+        option_inputs(*job.options) != option_inputs(*first.options)) {
       fail_usage(
           "<<pool>> takes the maps as one, so they need the same {}, but those of {} differ from those of "
           "{}.",
           paired ? "options" : "reference and options", job.name, first.name);
     }
     maps.push_back(job.map);
-    if (paired) images.push_back({job.name, {job.map}, job.reference});
+    if (paired) images.push_back({job.name, {job.map.name}, job.reference.name});
   }
-  if (paired) return assess_masks(std::move(images), *first.options, execution, pictures);
-  if (are_masks(maps, reference)) return assess_masks(maps, reference, *first.options, execution, pictures);
-  return assess_tiles(maps, reference, *first.options, execution);
+  if (!paired && !are_masks(maps, reference)) return assess_tiles(maps, reference, *first.options, execution);
+  std::vector<std::string> paths;
+  for (const BatchJob& job : jobs) {
+    if (!job.map.is_file() || (paired && !job.reference.is_file()))
+      fail_usage("{}: is in memory, and <<pool>> takes masks from files. Save all masks, or none.", job.name);
+    paths.push_back(job.map.name);
+  }
+  return paired ? assess_masks(std::move(images), *first.options, execution, pictures)
+                : assess_masks(paths, reference, *first.options, execution, pictures);
 }
 
 BatchSummary run_batch(std::span<const BatchJob> jobs, const BatchOutputs& outputs,

@@ -24,15 +24,15 @@ std::vector<std::string> manifest_column_names() {
 
 class Manifest {
  public:
-  Manifest(const std::string& path, const Options& defaults)
+  Manifest(const Input& input, const Options& defaults)
       : defaults_(defaults),
-        table_(read_table(path, {.encoding = defaults.encoding, .usual_sheet = "manifest"})),
-        folder_(path.substr(0, path.find_last_of("/\\") + 1)) {
+        table_(read_table(input, {.encoding = defaults.encoding, .usual_sheet = "manifest"})),
+        folder_(input.is_file() ? input.name.substr(0, input.name.find_last_of("/\\") + 1) : "") {
     const std::vector<std::string> known = manifest_column_names();
     header_ = find_header(table_, known);
     for (std::size_t column = 0; column < table_.columns(); ++column) read_heading(column, known);
     if (std::ranges::count(columns_, "map") == 0)
-      fail("{}: has no column 'map'. Add one with the path of each map.", path);
+      fail("{}: has no column 'map'. Add one with the path of each map.", input.name);
   }
 
   [[nodiscard]] std::vector<BatchJob> jobs(const Input& reference) const {
@@ -110,7 +110,7 @@ class Manifest {
       if (name == "name") job.name = cell;
       if (const auto* option = find_option(name)) set_option(*option, row, column, options);
     }
-    job.set_reference(references.empty() ? reference : Input::joined(references));
+    job.reference = references.empty() ? reference : Input::joined(references);
     if (options.ignore.empty()) options.ignore = defaults_.ignore;
     if (options.average_without.empty()) options.average_without = defaults_.average_without;
     if (job.map.empty()) fail("{}: has no map. Give its path.", table_.place(row));
@@ -123,7 +123,7 @@ class Manifest {
     } catch (const UsageError& error) {
       fail_usage("{}: {}", table_.place(row), error.text());
     }
-    if (job.name.empty()) job.name = job.map;
+    if (job.name.empty()) job.name = job.map.name;
     job.options = std::make_shared<const Options>(std::move(options));
     return job;
   }
@@ -137,10 +137,9 @@ class Manifest {
 
 }  // namespace
 
-std::vector<BatchJob> read_manifest(const std::string& path, const Input& reference,
-                                    const Options& defaults) {
+std::vector<BatchJob> read_manifest(const Input& table, const Input& reference, const Options& defaults) {
   const GdalScope scope;
-  return Manifest(path, defaults).jobs(reference);
+  return Manifest(table, defaults).jobs(reference);
 }
 
 }  // namespace mapacc

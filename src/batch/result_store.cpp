@@ -16,7 +16,8 @@ namespace {
 /// The map's name, and a digest that keeps apart the maps of one name in different folders.
 std::string stored_name(const BatchJob& job) {
   constexpr std::size_t kMostBytes = 100;
-  std::string name = job.name.starts_with(job.map) ? utf8_path(native_path(job.map).stem()) : job.name;
+  std::string name =
+      job.name.starts_with(job.map.name) ? utf8_path(native_path(job.map.name).stem()) : job.name;
   constexpr std::string_view kReserved = R"(/\:*?"<>|)";
   const auto is_unfit = [&](unsigned char c) { return c < ' ' || std::ranges::count(kReserved, c) > 0; };
   std::ranges::replace_if(name, is_unfit, '_');
@@ -24,7 +25,7 @@ std::string stored_name(const BatchJob& job) {
   std::size_t end = std::min(name.size(), kMostBytes);
   while (end > 0 && (name[end] & 0xc0) == 0x80) --end;  // Not within a character.
   std::error_code ignored;
-  const std::string place = utf8_path(std::filesystem::absolute(native_path(job.map), ignored));
+  const std::string place = utf8_path(std::filesystem::absolute(native_path(job.map.name), ignored));
   return fmt::format("{}-{}", name.substr(0, end), text_digest(place + '\n' + job.name).substr(0, 12));
 }
 
@@ -72,20 +73,20 @@ ResultStore::ResultStore(const BatchOutputs& outputs, std::span<const BatchJob> 
            result_path(job));
     }
     // Before they are read, so that a change during the run shows in the next.
-    for (const std::string& input : other_inputs(job)) {
-      if (!digests_.contains(input)) digests_[input] = state_digest(input);
+    for (const Input& input : other_inputs(job)) {
+      if (!digests_.contains(input.key())) digests_[input.key()] = state_digest(input);
     }
   }
 }
 
 std::optional<std::string> ResultStore::origin_of(const BatchJob& job) const {
   std::optional<std::string> origin = state_digest(job.map);
-  for (const std::string& input : other_inputs(job)) {
-    const std::optional<std::string>& digest = digests_.at(input);
+  for (const Input& input : other_inputs(job)) {
+    const std::optional<std::string>& digest = digests_.at(input.key());
     if (!origin || !digest) return std::nullopt;
     *origin += *digest;
   }
-  const Provenance made = provenance_of({}, {{job.map, job.whole_reference().name}}, *job.options);
+  const Provenance made = provenance_of({}, {{job.map.name, job.reference.name}}, *job.options);
   for (const NamedValues& values : {made.inputs, made.options, made.versions}) {
     for (const auto& [name, value] : values) *origin += text_digest(name) + text_digest(value);
   }

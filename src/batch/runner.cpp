@@ -25,7 +25,12 @@ std::pair<std::vector<std::string>, NamedValues> reading_of(const BatchJob& job)
   for (auto& [name, value] : options) {
     if (name == "priors") value.clear();
   }
-  return {job.whole_reference().paths(), std::move(options)};
+  std::vector<std::string> inputs{job.reference.key()};
+  for (const OptionSpec<Options>& option : option_table()) {
+    if (option.input != nullptr && option.name != "legend")
+      inputs.push_back(((*job.options).*option.input).key());
+  }
+  return {std::move(inputs), std::move(options)};
 }
 
 /// A reference that is read when its first job needs it, and dropped after its last.
@@ -36,7 +41,7 @@ class SharedReference {
   const ReferenceData& get(const BatchJob& job, const LoadedOptions& options, int threads) {
     const std::scoped_lock lock(mutex_);
     try {
-      if (!data_ && !failure_) data_ = open_reference(job.whole_reference(), options, jobs_left_, {threads});
+      if (!data_ && !failure_) data_ = open_reference(job.reference, options, jobs_left_, {threads});
     } catch (const Error&) {
       failure_ = std::current_exception();
     }
@@ -61,18 +66,18 @@ Assessment assess_map_of(const BatchJob& job, const LoadedOptions& loaded, Share
   const Raster map = open_map(job.map, loaded.settings, execution);
   Tally tally = count({&map, 1}, reference.get(job, loaded, execution.threads), loaded, execution).tally;
   return assessment_of(apply_design(std::move(tally), loaded.settings), loaded.settings, "assess",
-                       {{"map", job.map}, {"reference", job.whole_reference().name}}, *job.options);
+                       {{"map", job.map.name}, {"reference", job.reference.name}}, *job.options);
 }
 
 /// A failure becomes the job's result, unless it would be that of all the jobs, as they are `alike`.
 MapResult attempt(const BatchJob& job, bool alike, const std::function<Assessment()>& assess_map) {
   try {
-    return {job.name, job.map, assess_map()};
+    return {job.name, job.map.name, assess_map()};
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
     if (alike && dynamic_cast<const UsageError*>(&error) != nullptr) throw;
-    return {job.name, job.map, std::nullopt, error.what()};
+    return {job.name, job.map.name, std::nullopt, error.what()};
   }
 }
 
@@ -81,14 +86,13 @@ MapResult attempt(const BatchJob& job, bool alike, const std::function<Assessmen
 void run_jobs(std::span<const BatchJob> jobs, const JobHandler& handle, const Execution& execution) {
   if (jobs.empty()) return;
   const GdalScope scope;
-  if (are_masks(std::vector{jobs[0].map}, jobs[0].whole_reference()))
+  if (are_masks({jobs[0].map}, jobs[0].reference))
     throw UsageError(
         "folders of masks give one result, which lists every image. Add <<pool>>; for several models, use "
         "mapacc compare.");
   OptionLoader loader;
   const bool alike = std::ranges::all_of(jobs, [&](const BatchJob& job) {
-    return job.options == jobs[0].options &&
-           job.whole_reference().paths() == jobs[0].whole_reference().paths();
+    return job.options == jobs[0].options && job.reference == jobs[0].reference;
   });
   const LoadedOptions common = alike ? loader.load(*jobs[0].options, Task::kAccuracy) : LoadedOptions();
   std::map<decltype(reading_of(jobs[0])), SharedReference> by_reading;

@@ -13,17 +13,17 @@ namespace {
 /// Files, and the options that pick a part of them.
 using Selection = std::vector<std::string>;
 
-/// One spelling for each file.
-std::string resolved(const std::string& path) {
+/// One spelling for each input.
+std::string resolved(const Input& input) {
   std::error_code error;
-  const std::filesystem::path found = std::filesystem::canonical(native_path(path), error);
-  return error ? path : utf8_path(found);
+  const std::filesystem::path found = std::filesystem::canonical(native_path(input.name), error);
+  return error || !input.is_file() ? input.key() : utf8_path(found);
 }
 
 Selection sample_of(const BatchJob& job) {
   const Options& options = *job.options;
   Selection sample{fold(options.layer), options.where, options.x_field, options.y_field};
-  for (const std::string& path : job.whole_reference().paths()) sample.push_back(resolved(path));
+  for (const Input& part : job.reference.each()) sample.push_back(resolved(part));
   return sample;
 }
 
@@ -46,10 +46,12 @@ class SampleMatcher {
   const Whereabouts& units_of(const BatchJob& job, const Selection& sample) {
     const auto [at, added] = read_.try_emplace(sample);
     if (!added) return at->second;
-    const Input reference = job.whole_reference();
-    const auto is_pipe = [](const std::string& path) { return is_stream(native_path(path)); };
+    const Input& reference = job.reference;
+    const auto is_pipe = [](const Input& part) {
+      return part.is_file() && is_stream(native_path(part.name));
+    };
     try {
-      if (std::ranges::none_of(reference.paths(), is_pipe))
+      if (std::ranges::none_of(reference.each(), is_pipe))
         at->second =
             read_whereabouts(reference, loader_.load(*job.options, Task::kAccuracy).settings.reading);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch)

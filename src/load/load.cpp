@@ -53,7 +53,7 @@ LoadedOptions OptionLoader::load(const Options& options, Task task, Source sourc
   const std::string& encoding = options.encoding;
   LoadedOptions loaded{parse_settings(options, PairFiles(*this, encoding))};
   if (!options.legend.empty()) {
-    loaded.settings.classes.legend = *read_once({"legend", options.legend, encoding},
+    loaded.settings.classes.legend = *read_once({"legend", options.legend.key(), encoding},
                                                 [&] { return read_legend_file(options.legend, encoding); });
   }
   // Other strata have names of their own, and priors may be of the classes after recoding.
@@ -66,15 +66,16 @@ LoadedOptions OptionLoader::load(const Options& options, Task task, Source sourc
     crs = *read_once({"reference-crs", crs}, [&] { return read_text_file(crs, {}, kMebibyte); });
   if (!options.aoi.empty())
     loaded.regions.aoi =
-        read_once({"aoi", options.aoi, encoding}, [&] { return read_aoi(options.aoi, encoding); });
+        read_once({"aoi", options.aoi.key(), encoding}, [&] { return read_aoi(options.aoi, encoding); });
   if (!options.zones.empty()) {
-    loaded.regions.zones = read_once({"zones", options.zones, encoding + ' ' + options.zone_field},
+    loaded.regions.zones = read_once({"zones", options.zones.key(), encoding + ' ' + options.zone_field},
                                      [&] { return read_zones(options.zones, options.zone_field, encoding); });
   }
   if (!design.strata_name.empty())
-    loaded.strata = read_once({"strata", options.strata}, [&] { return Raster::open({options.strata}); });
+    loaded.strata =
+        read_once({"strata", options.strata.key()}, [&] { return Raster::open({options.strata}); });
   if (!options.training.empty()) {
-    loaded.training = read_once({"training", options.training, encoding + ' ' + options.training_crs},
+    loaded.training = read_once({"training", options.training.key(), encoding + ' ' + options.training_crs},
                                 [&] { return read_training(options); });
   }
   return loaded;
@@ -96,7 +97,7 @@ Raster open_either_kind(const Input& input, const ReadingRules& rules, const Exe
     if (!polygons_meant || is_raster(input))
       return Raster::open({input, rules.band, rules.map_nodata, "<<band>>", "<<map-nodata>>", content});
   } catch (const NotRaster&) {
-    if (content != Content::kClasses || is_table_file(input.name)) throw;
+    if (content != Content::kClasses || (input.is_file() && is_table_file(input.name))) throw;
   }
   return open_vector_map(input, rules, execution);
 }

@@ -15,10 +15,10 @@ constexpr std::array<std::string_view, 6> kUsualZoneFields{"zone",        "zone_
 constexpr int kOutlineThreads = 1;
 
 /// The options that choose a layer or a CRS are the reference's alone.
-std::unique_ptr<Records> open_outlines(const std::string& path, std::string_view option,
+std::unique_ptr<Records> open_outlines(const Input& input, std::string_view option,
                                        const std::string& encoding) {
   try {
-    return open_records(path, {.encoding = encoding}, Geometry::kNeeded);
+    return open_records(input, {.encoding = encoding}, Geometry::kNeeded);
   } catch (const Error& error) {
     if (!error.names_option()) throw;
     fail("{} For {} there is no such option: save its polygons as a file of their own.", error.text(),
@@ -32,32 +32,32 @@ bool is_polygon(const Features& features, std::size_t i) {
 
 }  // namespace
 
-Outlines read_aoi(const std::string& path, const std::string& encoding) {
-  Features features = read_features(*open_outlines(path, "<<aoi>>", encoding), {}, {kOutlineThreads});
+Outlines read_aoi(const Input& input, const std::string& encoding) {
+  Features features = read_features(*open_outlines(input, "<<aoi>>", encoding), {}, {kOutlineThreads});
   std::vector<std::uint16_t> values;
   for (std::size_t i = 0; i < features.size(); ++i) values.push_back(is_polygon(features, i) ? 1 : 0);
   if (std::ranges::count(values, 1) == 0)
-    fail("{}: has no polygon. <<aoi>> needs the outline of the area of interest.", path);
+    fail("{}: has no polygon. <<aoi>> needs the outline of the area of interest.", input.name);
   return {{std::move(features), kCrsRemedy}, std::move(values)};
 }
 
-Outlines read_zones(const std::string& path, const std::string& field, const std::string& encoding) {
-  const std::unique_ptr<Records> records = open_outlines(path, "<<zones>>", encoding);
+Outlines read_zones(const Input& input, const std::string& field, const std::string& encoding) {
+  const std::unique_ptr<Records> records = open_outlines(input, "<<zones>>", encoding);
   Warnings warnings;
   Features features = read_features(
       *records, {.texts = {records->choose_field(field, "<<zone-field>>", kUsualZoneFields, warnings)}},
       {kOutlineThreads});
   TextColumn names = std::move(features.texts[0]);
-  const std::vector<LabelId> zones = settle_zones(names.labels, path);
+  const std::vector<LabelId> zones = settle_zones(names.labels, input.name);
   std::vector<std::uint16_t> values;
   for (std::size_t i = 0; i < features.size(); ++i)
     values.push_back(is_polygon(features, i) && names.values[i] != kNoLabel ? zones[names.values[i]] + 1 : 0);
   const std::size_t unusable = std::ranges::count(values, 0);
   if (unusable == values.size())
-    fail("{}: has no polygon with a name. <<zones>> needs outlines; check <<zone-field>>.", path);
+    fail("{}: has no polygon with a name. <<zones>> needs outlines; check <<zone-field>>.", input.name);
   if (unusable > 0)
     warn(warnings, "unusable_zones", "{}: {} of its features lack a name or a polygon, and outline no zone.",
-         path, unusable);
+         input.name, unusable);
   return {{std::move(features), kCrsRemedy}, std::move(values), std::move(names.labels), std::move(warnings)};
 }
 

@@ -4,9 +4,9 @@
 
 namespace mapacc {
 
-Outlines read_aoi(const std::string& path, const std::string& encoding);
+Outlines read_aoi(const Input& input, const std::string& encoding);
 
 /// Without a `field`, the one with a usual name names the zones.
-Outlines read_zones(const std::string& path, const std::string& field, const std::string& encoding);
+Outlines read_zones(const Input& input, const std::string& field, const std::string& encoding);
 
 }  // namespace mapacc

@@ -75,10 +75,11 @@ void count_map_field(const Records& records, int field, const TextColumn& column
 
 }  // namespace
 
-Tally tally_matrix(const std::string& path, const Settings& settings) {
-  Tally tally{
-      .maps = {{path}}, .map_legend = settings.classes.legend, .reference = {path, ReferenceKind::kMatrix}};
-  const MatrixFile file = read_matrix_file(path, settings.reading, settings.classes, tally.warnings);
+Tally tally_matrix(const Input& input, const Settings& settings) {
+  Tally tally{.maps = {{input.name}},
+              .map_legend = settings.classes.legend,
+              .reference = {input.name, ReferenceKind::kMatrix}};
+  const MatrixFile file = read_matrix_file(input, settings.reading, settings.classes, tally.warnings);
   std::vector<std::uint32_t> rows;
   for (const std::string& label : file.map_labels)
     rows.push_back(tally.add_state({{tally.maps[0].labels.intern(label)}}));

@@ -8,7 +8,7 @@ namespace mapacc {
 
 // Inputs that hold the map's side too, and so are counted as they are read.
 
-Tally tally_matrix(const std::string& path, const Settings& settings);
+Tally tally_matrix(const Input& input, const Settings& settings);
 
 /// A table with both classes in each row.
 Tally tally_labels(const Input& table, const Settings& settings, const Execution& execution);

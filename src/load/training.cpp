@@ -37,7 +37,8 @@ ReadingRules training_rules(const Options& options) {
 Features read_training(const Options& options) {
   const ReadingRules rules = training_rules(options);
   if (is_raster(options.training))
-    fail_usage("<<training>> needs points or polygons, and {} is a raster. Polygonize it.", options.training);
+    fail_usage("<<training>> needs points or polygons, and {} is a raster. Polygonize it.",
+               options.training.name);
   Features features;
   try {
     // On one thread, as the workers of a batch may be waiting for it.

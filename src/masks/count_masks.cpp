@@ -3,7 +3,6 @@
 #include "base/message.hpp"
 #include "classes/class_names.hpp"
 #include "count/count.hpp"
-#include "masks/shade_counts.hpp"
 #include "options/constraints.hpp"
 
 namespace mapacc {
@@ -17,13 +16,11 @@ struct MaskPixel {
 
 class MaskTallier {
  public:
-  MaskTallier(MaskSet masks, const Settings& settings, const Execution& execution)
-      : masks_(std::move(masks)),
-        settings_(settings),
-        counts_(count_shades(masks_.images, masks_.bare, settings.reading, execution)) {}
+  MaskTallier(MaskSet masks, ShadeCounts counts, const Settings& settings)
+      : masks_(std::move(masks)), settings_(settings), counts_(std::move(counts)) {}
 
-  CountedMasks run() && {
-    start();
+  CountedMasks run(const Image& first) && {
+    start(first);
     doubt_blank_pixels();
     warn_of_blank_predictions();
     const std::vector<MaskPixel> meanings = add_states();
@@ -39,8 +36,7 @@ class MaskTallier {
 
  private:
   /// Settles the shades, and starts the tally with the legends and nodata values of the first image.
-  void start() {
-    const Image first(masks_.images[0], settings_.reading);
+  void start(const Image& first) {
     std::vector<Raster> rasters;
     for (const Mask& mask : first.masks()) {
       sides_.push_back({masks_.names[sides_.size()], mask.raster().choice.nodata, mask.legend()});
@@ -185,7 +181,13 @@ class MaskTallier {
 
 CountedMasks count_masks(MaskSet masks, const Settings& settings, const Execution& execution) {
   check_for_masks(settings);
-  return MaskTallier(std::move(masks), settings, execution).run();
+  ShadeCounts counts = count_shades(masks.images, masks.bare, settings.reading, execution);
+  const Image first(masks.images[0], settings.reading);
+  return tally_masks(std::move(masks), std::move(counts), first, settings);
+}
+
+CountedMasks tally_masks(MaskSet masks, ShadeCounts counts, const Image& first, const Settings& settings) {
+  return MaskTallier(std::move(masks), std::move(counts), settings).run(first);
 }
 
 }  // namespace mapacc

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "masks/shades.hpp"
+#include "masks/shade_counts.hpp"
 #include "tally/tally.hpp"
 
 namespace mapacc {
@@ -19,5 +19,8 @@ struct CountedMasks {
 
 /// Each class of each label becomes a unit, and the units of an image one cluster.
 CountedMasks count_masks(MaskSet masks, const Settings& settings, const Execution& execution);
+
+/// The same for masks that have been read. They have the legends and nodata values of the `first`.
+CountedMasks tally_masks(MaskSet masks, ShadeCounts counts, const Image& first, const Settings& settings);
 
 }  // namespace mapacc

@@ -8,10 +8,10 @@
 namespace mapacc {
 namespace {
 
-RasterChoice mask_choice(const std::string& path, Axis side, const ReadingRules& rules) {
+RasterChoice mask_choice(const Input& input, Axis side, const ReadingRules& rules) {
   if (side == Axis::kMap)
-    return {path, rules.band, rules.map_nodata, "<<band>>", "<<map-nodata>>", Content::kMask};
-  return {path,
+    return {input, rules.band, rules.map_nodata, "<<band>>", "<<map-nodata>>", Content::kMask};
+  return {input,
           rules.reference_band,
           rules.reference_nodata,
           "<<reference-band>>",
@@ -42,13 +42,13 @@ bool coincide(const Raster& a, const Raster& b) {
 
 }  // namespace
 
-Mask::Mask(const std::string& path, Axis side, const ReadingRules& rules)
-    : raster_(Raster::open(mask_choice(path, side, rules), &dataset_)), reader_(raster_, true, dataset_) {
+Mask::Mask(const Input& input, Axis side, const ReadingRules& rules)
+    : raster_(Raster::open(mask_choice(input, side, rules), &dataset_)), reader_(raster_, true, dataset_) {
   if (is_jpeg(*dataset_)) {
     fail(
         "{}: is a JPEG, whose compression makes up values along every border between classes. Save the masks "
         "as PNG from their source, or threshold them first.",
-        path);
+        input.name);
   }
   GDALRasterBand& band = *dataset_->GetRasterBand(raster_.band);
   const char* bits = band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
@@ -94,9 +94,10 @@ Shade Mask::shade(std::span<const std::uint64_t> values) const {
   return shade;
 }
 
-Image::Image(const ImageFiles& files, const ReadingRules& rules) : by_pixel_(rules.crs_of_map) {
-  for (const std::string& path : files.maps) masks_.emplace_back(path, Axis::kMap, rules);
-  masks_.emplace_back(files.reference, Axis::kReference, rules);
+Image::Image(const InputList& maps, const Input& label, const ReadingRules& rules)
+    : by_pixel_(rules.crs_of_map) {
+  for (const Input& map : maps) masks_.emplace_back(map, Axis::kMap, rules);
+  masks_.emplace_back(label, Axis::kReference, rules);
 }
 
 std::string Image::misfit() const {
@@ -121,10 +122,11 @@ std::vector<std::size_t> Image::plane_bytes() const {
 }
 
 void Image::read(const std::function<void(std::span<const Plane>, const Window&)>& visit) {
-  constexpr int kStripPixels = 1 << 22;
+  // A PNG is decoded fastest whole, and what is in memory is counted fastest while it stays in the cache.
+  const bool in_files = masks_.back().raster().choice.input.is_file();
   int block = 1;
-  for (const Mask& mask : masks_) block = std::max(block, mask.raster().block_height);
-  const int rows = std::max(1, kStripPixels / grid().width / block) * block;
+  for (const Mask& mask : masks_) block = std::max(block, in_files ? mask.raster().block_height : 1);
+  const int rows = std::max(1, (in_files ? 1 << 22 : 1 << 14) / grid().width / block) * block;
   for (int top = 0; top < grid().height; top += rows) {
     const Window strip = grid().window().within({0, top, grid().width, top + rows});
     std::vector<Plane> planes;

@@ -8,11 +8,11 @@
 
 namespace mapacc {
 
-/// One file of an image, open.
+/// One mask of an image, open.
 class Mask {
  public:
   /// Throws where it is no raster of classes or colours, or is lossy.
-  Mask(const std::string& path, Axis side, const ReadingRules& rules);
+  Mask(const Input& input, Axis side, const ReadingRules& rules);
   Mask(const Mask&) = delete;
   Mask& operator=(const Mask&) = delete;
 
@@ -33,7 +33,8 @@ class Mask {
 /// The masks of one image: each model's, and then the label.
 class Image {
  public:
-  Image(const ImageFiles& files, const ReadingRules& rules);
+  Image(const ImageFiles& files, const ReadingRules& rules) : Image(files.maps, files.reference, rules) {}
+  Image(const InputList& maps, const Input& label, const ReadingRules& rules);
 
   [[nodiscard]] const std::deque<Mask>& masks() const { return masks_; }
   [[nodiscard]] const Grid& grid() const { return masks_.back().raster().grid; }

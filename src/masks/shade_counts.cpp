@@ -3,15 +3,12 @@
 #include <mutex>
 
 #include "base/message.hpp"
-#include "grid/raster/counter.hpp"
 #include "grid/raster/parallel.hpp"
 #include "io/files/gdal.hpp"
 #include "mapacc/model/limits.hpp"
 
 namespace mapacc {
 namespace {
-
-using ShadePixels = std::vector<std::pair<std::vector<Shade>, std::uint64_t>>;
 
 void require_few_shades(std::size_t combinations, const std::string& path) {
   if (combinations <= kMaxCombinations / 4) return;
@@ -20,41 +17,6 @@ void require_few_shades(std::size_t combinations, const std::string& path) {
       "both are masks, and not photographs or scores.",
       path, kMaxCombinations / 4);
 }
-
-/// One worker's. It keeps its Counter from image to image, as a new one costs as much as counting a chip.
-class ImageCounter {
- public:
-  ShadePixels count(Image& image) {
-    constexpr std::size_t kMostKept = 4096;
-    path_ = image.masks().back().raster().path();
-    if (plane_bytes_ != image.plane_bytes() || values_.size() > kMostKept) {
-      plane_bytes_ = image.plane_bytes();
-      values_.clear();
-      counter_ = std::make_unique<Counter>(plane_bytes_, [this](std::span<const std::uint64_t> values) {
-        values_.emplace_back(values.begin(), values.end());
-        require_few_shades(values_.size(), path_);
-      });
-    }
-    std::vector<Amount> totals;
-    image.read([&](std::span<const Plane> planes, const Window& strip) {
-      counter_->count_all(planes, strip, PixelWeights(), totals);
-    });
-    ShadePixels found;
-    for (std::size_t i = 0; i < totals.size(); ++i) {
-      if (totals[i].pixels == 0) continue;
-      std::vector<Shade> shades(image.masks().size());
-      for (std::size_t mask = 0; mask < shades.size(); ++mask) shades[mask] = image.shade(mask, values_[i]);
-      found.emplace_back(std::move(shades), totals[i].pixels);
-    }
-    return found;
-  }
-
- private:
-  std::string path_;
-  std::vector<std::size_t> plane_bytes_;
-  std::vector<std::vector<std::uint64_t>> values_;  ///< By the counter's combination.
-  std::unique_ptr<Counter> counter_;
-};
 
 void require_fit(const std::map<std::size_t, std::string>& misfits) {
   constexpr std::size_t kMostListed = 12;
@@ -70,6 +32,45 @@ void require_fit(const std::map<std::size_t, std::string>& misfits) {
 }
 
 }  // namespace
+
+ShadePixels ImageCounter::count(Image& image) {
+  constexpr std::size_t kMostKept = 4096;
+  path_ = image.masks().back().raster().path();
+  if (plane_bytes_ != image.plane_bytes() || values_.size() > kMostKept) {
+    plane_bytes_ = image.plane_bytes();
+    values_.clear();
+    counter_ = std::make_unique<Counter>(plane_bytes_, [this](std::span<const std::uint64_t> values) {
+      values_.emplace_back(values.begin(), values.end());
+      require_few_shades(values_.size(), path_);
+    });
+  }
+  std::vector<Amount> totals;
+  try {
+    image.read([&](std::span<const Plane> planes, const Window& strip) {
+      counter_->count_all(planes, strip, PixelWeights(), totals);
+    });
+  } catch (const Error&) {
+    plane_bytes_.clear();  // The next image starts afresh.
+    throw;
+  }
+  ShadePixels found;
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    if (totals[i].pixels == 0) continue;
+    std::vector<Shade> shades(image.masks().size());
+    for (std::size_t mask = 0; mask < shades.size(); ++mask) shades[mask] = image.shade(mask, values_[i]);
+    found.emplace_back(std::move(shades), totals[i].pixels);
+  }
+  return found;
+}
+
+void ShadeCounts::set(std::size_t image, const ShadePixels& found, const std::string& label) {
+  cells[image].reserve(found.size());
+  for (const auto& [shades, pixels] : found) {
+    const auto next = static_cast<std::uint32_t>(combinations.size());
+    cells[image].push_back({combinations.try_emplace(shades, next).first->second, pixels});
+  }
+  require_few_shades(combinations.size(), label);
+}
 
 ShadeCounts count_shades(std::span<const ImageFiles> images, bool bare, const ReadingRules& rules,
                          const Execution& execution) {
@@ -91,12 +92,7 @@ ShadeCounts count_shades(std::span<const ImageFiles> images, bool bare, const Re
 
     const std::scoped_lock lock(mutex);
     if (!misfit.empty()) misfits[i] = misfit;
-    counts.cells[i].reserve(found.size());
-    for (const auto& [shades, pixels] : found) {
-      const auto next = static_cast<std::uint32_t>(counts.combinations.size());
-      counts.cells[i].push_back({counts.combinations.try_emplace(shades, next).first->second, pixels});
-    }
-    require_few_shades(counts.combinations.size(), images[i].reference);
+    counts.set(i, found, images[i].reference);
     if (execution.progress && !execution.progress(++done / static_cast<double>(images.size())))
       throw Cancelled();
   });

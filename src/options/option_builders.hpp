@@ -27,6 +27,8 @@ template <class Value>
 std::string option_text(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
     return std::string(name_of(value));
+  } else if constexpr (std::is_same_v<Value, Input>) {
+    return value.name;
   } else if constexpr (requires { value.has_value(); }) {
     return value ? option_text(*value) : "";
   } else if constexpr (std::ranges::range<Value> && !std::is_same_v<Value, std::string>) {
@@ -57,6 +59,14 @@ auto text_option(OptionInfo info, auto member) {
   return member_option(std::move(info), member, [](const OptionInfo& own, OptionText text) {
     return std::ranges::count(own.choices, fold(text)) > 0 ? fold(text) : std::string(text);
   });
+}
+
+template <class Owner>
+auto input_option(OptionInfo info, Input Owner::* member) {
+  info.kind = ValueKind::kPath;
+  auto option = text_option(std::move(info), member);
+  option.input = member;
+  return option;
 }
 
 auto list_option(OptionInfo info, auto member) {

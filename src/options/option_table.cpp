@@ -131,11 +131,10 @@ std::vector<OptionSpec<Options>> declare_options(const Options* /*owner*/) {
       member_option(
           {"reference-nodata", "V,...|none", kReading, "Values that mean unlabelled in the reference."},
           &Options::reference_nodata, nodata_value<Axis::kReference>),
-      text_option({"aoi", "FILE", kReading, "Polygons that bound the ground to report on.", kPath},
-                  &Options::aoi),
+      input_option({"aoi", "FILE", kReading, "Polygons that bound the ground to report on."}, &Options::aoi),
 
-      text_option({"legend", "FILE", kClasses, "Class names and colours: a table, .qml or .clr file.", kPath},
-                  &Options::legend),
+      input_option({"legend", "FILE", kClasses, "Class names and colours: a table, .qml or .clr file."},
+                   &Options::legend),
       text_option(
           {"recode-map", "PAIRS", kClasses, "Relabel or merge the map's classes, as old=new.", kPairs},
           &Options::recode_map),
@@ -169,9 +168,9 @@ std::vector<OptionSpec<Options>> declare_options(const Options* /*owner*/) {
            "How the reference was chosen: at random or on a grid, at random within strata (the map's classes "
            "by default), at random but to be weighted by such strata, or everywhere."},
           &Options::design, {Design::kRandom, Design::kStratified, Design::kPostStratified, Design::kCensus}),
-      text_option({"strata", "RASTER", kDesign,
-                   "Strata that the sample was drawn in, if not the map's classes.", kPath},
-                  &Options::strata),
+      input_option(
+          {"strata", "RASTER", kDesign, "Strata that the sample was drawn in, if not the map's classes."},
+          &Options::strata),
       text_option({"stratum-field", "NAME", kDesign, "Field that holds each unit's stratum."},
                   &Options::stratum_field),
       text_option({"strata-sizes", "PAIRS", kDesign, "Size of each stratum. Areas come out in the same unit.",
@@ -188,11 +187,11 @@ std::vector<OptionSpec<Options>> declare_options(const Options* /*owner*/) {
                    "Field that groups units which are not independent: their site, plot or block."},
                   &Options::cluster_field),
 
-      text_option({"training", "FILE", kVariants,
-                   "Points or polygons that the map was trained on. Reference features on them are left out, "
-                   "and the accuracy with them is shown too.",
-                   kPath},
-                  &Options::training),
+      input_option(
+          {"training", "FILE", kVariants,
+           "Points or polygons that the map was trained on. Reference features on them are left out, "
+           "and the accuracy with them is shown too."},
+          &Options::training),
       member_option({"training-distance", "METRES", kVariants,
                      "Also leave out the features this near to the training data. Default: 0."},
                     &Options::training_distance, distance_value),
@@ -209,9 +208,9 @@ std::vector<OptionSpec<Options>> declare_options(const Options* /*owner*/) {
 
       text_option({"by", "FIELD", kZones, "Also give results for each value of this field of the reference."},
                   &Options::by),
-      text_option({"zones", "LAYER", kZones,
-                   "Polygons of zones, to give results for each or to stratify a sample by.", kPath},
-                  &Options::zones),
+      input_option({"zones", "LAYER", kZones,
+                    "Polygons of zones, to give results for each or to stratify a sample by."},
+                   &Options::zones),
       text_option({"zone-field", "NAME", kZones,
                    "Field that names the zones. Default: the one with a usual name, such as zone or name."},
                   &Options::zone_field),
@@ -259,11 +258,10 @@ std::vector<OptionSpec<SampleOptions>> declare_options(const SampleOptions* /*ow
                    "Make a stratum of the ground within so many pixels of a rare class, where its omissions "
                    "lie. Can be repeated."},
                   &S::buffer),
-      text_option({"extend", "FILE", kDesign,
-                   "Add a round to this sample, up to the new size or target. Its design, points and labels "
-                   "are kept.",
-                   kPath},
-                  &S::extend),
+      input_option({"extend", "FILE", kDesign,
+                    "Add a round to this sample, up to the new size or target. Its design, points and labels "
+                    "are kept."},
+                   &S::extend),
       whole_option({"size", "N", kSize, "Number of points."}, &S::size, 1, kMaxSampleSize),
       member_option(
           {"target-se", "SE", kSize,

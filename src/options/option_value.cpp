@@ -48,12 +48,13 @@ void OptionInfo::reject(std::string_view value, std::string_view expected) const
   fail_usage("<<{}>> takes {}, not '{}'.", name, expected, value);
 }
 
-std::vector<std::string> input_files(const Options& options) {
-  std::vector<std::string> files;
+std::vector<Input> option_inputs(const Options& options) {
+  std::vector<Input> inputs;
   for (const auto& [name, value] : options_set(options)) {
-    if (find_option(name)->names_file(value)) files.push_back(value);
+    const OptionSpec<Options>& option = *find_option(name);
+    if (option.names_file(value)) inputs.push_back(option.input != nullptr ? options.*option.input : value);
   }
-  return files;
+  return inputs;
 }
 
 }  // namespace mapacc

@@ -2,6 +2,7 @@
 
 #include "base/message.hpp"
 #include "base/number_text.hpp"
+#include "mapacc/model/option_table.hpp"
 #include "mapacc/model/text.hpp"
 
 namespace mapacc {
@@ -34,11 +35,9 @@ std::string quoted_if_needed(const std::string& text) {
 
 template <class Value>
 std::string join_pairs(const std::vector<Pair<Value>>& pairs) {
-  std::string text;
-  for (const auto& [key, value, place, named] : pairs)
-    text +=
-        (text.empty() ? "" : ",") + quoted_if_needed(key) + '=' + quoted_if_needed(fmt::format("{}", value));
-  return text;
+  NamedValues texts;
+  for (const Pair<Value>& pair : pairs) texts.emplace_back(pair.key, fmt::to_string(pair.value));
+  return pairs_text(texts);
 }
 
 /// With semicolons between the pairs, names and numbers may hold commas. In quotes, a name may hold anything.
@@ -108,6 +107,13 @@ Legend legend_of(const NumberPairs& pairs) {
     legend[*parse_code(pair.key)].name = pair.name;
   }
   return legend;
+}
+
+std::string pairs_text(const NamedValues& pairs) {
+  std::string text;
+  for (const auto& [key, value] : pairs)
+    text += (text.empty() ? "" : ",") + quoted_if_needed(key) + '=' + quoted_if_needed(value);
+  return text;
 }
 
 std::string pairs_text(const NumberPairs& pairs) {

@@ -87,8 +87,9 @@ void require_every_point(const EarlierSample& sample) {
 
 }  // namespace
 
-EarlierSample read_earlier_sample(const std::string& path, const ReadingRules& rules, int threads) {
-  const std::unique_ptr<Records> records = open_records(path, rules, Geometry::kNeeded);
+EarlierSample read_earlier_sample(const Input& input, const ReadingRules& rules, int threads) {
+  const std::string& path = input.name;
+  const std::unique_ptr<Records> records = open_records(input, rules, Geometry::kNeeded);
   const std::optional<SampleFields> fields = find_sample_fields(*records);
   if (!fields) fail("{}: has no smp_ columns. <<extend>> needs a file that 'mapacc sample' drew.", path);
   const std::vector<int> labelled = label_fields_of(*records, *fields, rules);

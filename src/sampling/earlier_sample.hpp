@@ -31,6 +31,6 @@ struct EarlierSample {
 };
 
 /// Throws unless the file has every point that was drawn, with its design.
-EarlierSample read_earlier_sample(const std::string& path, const ReadingRules& rules, int threads);
+EarlierSample read_earlier_sample(const Input& input, const ReadingRules& rules, int threads);
 
 }  // namespace mapacc

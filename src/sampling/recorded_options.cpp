@@ -54,11 +54,11 @@ void restore_options(const DrawnDesign& design, const std::string& map, SampleOp
                      Options& options) {
   if (design.design == SampleDesign::kSystematic) {
     fail("{}: is a lattice, which cannot take further points. Draw a new sample of the whole size.",
-         sampling.extend);
+         sampling.extend.name);
   }
   if (sampling.design != SampleDesign::kStratified && sampling.design != design.design) {
     fail_usage("<<design>> {} cannot go with {}, which is a {} sample. Drop the option.",
-               name_of(sampling.design), sampling.extend, name_of(design.design));
+               name_of(sampling.design), sampling.extend.name, name_of(design.design));
   }
   sampling.design = design.design;
   if (!design.buffer.empty()) sampling.buffer = {design.buffer};
@@ -69,7 +69,8 @@ void restore_options(const DrawnDesign& design, const std::string& map, SampleOp
   for (std::string name, value; lines >> name && std::getline(lines >> std::ws, value);) {
     const OptionSpec<Options>* option = find_option(name);
     if (!is_among(name, kRecordedOptions) || !option->text(options).empty()) continue;
-    option->set(options, option->names_file(value) ? find_again(value, name, sampling.extend, map) : value);
+    option->set(options,
+                option->names_file(value) ? find_again(value, name, sampling.extend.name, map) : value);
   }
 }
 

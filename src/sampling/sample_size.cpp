@@ -158,12 +158,12 @@ class Sizer {
     if (sampling_.size || sampling_.rule == Allocation::kGiven) {
       fail_usage(
           "{} has {} points already, and no more would be drawn. Give the <<size>> of all rounds together.",
-          sampling_.extend, plan_.earlier_size);
+          sampling_.extend.name, plan_.earlier_size);
     }
     fail(
         "{}: its {} points should meet the target already. Assess it, or give a stricter target or a "
         "<<size>>.",
-        sampling_.extend, plan_.earlier_size);
+        sampling_.extend.name, plan_.earlier_size);
   }
 
   Units given_units() {

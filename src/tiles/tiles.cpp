@@ -44,11 +44,11 @@ Assessment assess_whole(TallySum sum, std::span<const Raster> tiles, const Setti
 
 /// Makes a partial stand alone: pairs are written out, and other files are known by their content.
 void detach_from_files(const Input& reference, const Settings& settings, Partial& partial) {
-  for (const std::string& path : reference.paths()) partial.digests["reference"] += content_digest(path);
-  for (const auto& [name, value] : settings.given) {
-    if (find_option(name)->kind == ValueKind::kPath) partial.digests[name] = content_digest(value);
-  }
+  for (const Input& part : reference.each()) partial.digests["reference"] += content_digest(part);
   Options& options = partial.options;
+  for (const auto& [name, value] : settings.given) {
+    if (const auto member = find_option(name)->input) partial.digests[name] = content_digest(options.*member);
+  }
   options.recode_map = pairs_text(settings.classes.recode_map);
   options.recode_reference = pairs_text(settings.classes.recode_reference);
   options.recode_strata = pairs_text(settings.design.merges);
@@ -111,7 +111,7 @@ Assessment assess_tiles(const InputList& maps, const Input& reference, const Opt
   return assess_whole(std::move(sum), tiles, loaded.settings, "batch", options);
 }
 
-PartialText count_partial(const std::string& tile, const Input& reference, const Options& options,
+PartialText count_partial(const Input& tile, const Input& reference, const Options& options,
                           const Execution& execution) {
   const GdalScope scope;
   const LoadedOptions loaded = OptionLoader().load(options, Task::kPartial);

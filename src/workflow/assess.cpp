@@ -49,11 +49,11 @@ LocatedAssessment assess_and_locate(const Input& map, const Input& reference, co
   return result;
 }
 
-Assessment assess_matrix(const std::string& file, const Options& options) {
+Assessment assess_matrix(const Input& table, const Options& options) {
   const GdalScope scope;
   const Settings settings = OptionLoader().load(options, Task::kAccuracy, Source::kMatrix).settings;
-  return assessment_of(apply_design(tally_matrix(file, settings), settings), settings, "matrix",
-                       {{"matrix", file}}, options);
+  return assessment_of(apply_design(tally_matrix(table, settings), settings), settings, "matrix",
+                       {{"matrix", table.name}}, options);
 }
 
 Assessment assess_labels(const Input& table, const Options& options, const Execution& execution) {

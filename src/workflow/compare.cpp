@@ -64,16 +64,16 @@ MapComparison compare_maps(const InputList& maps, const Input& reference, const 
   return result;
 }
 
-MapComparison compare_matrices(std::span<const std::string> files, const Options& options) {
-  check_number_compared(files.size());
+MapComparison compare_matrices(const InputList& tables, const Options& options) {
+  check_number_compared(tables.size());
   const GdalScope scope;
   const Settings settings = OptionLoader().load(options, Task::kComparison, Source::kMatrix).settings;
   std::vector<ComparedMap> matrices;
-  for (const std::string& file : files) {
-    if (is_raster(file) || is_mask_folder(file))
-      fail_usage("{} is a map, and maps are compared against reference data. Add <<reference>>.", file);
-    matrices.push_back({file, assessment_of(apply_design(tally_matrix(file, settings), settings), settings,
-                                            "matrix", {{"matrix", file}}, options)});
+  for (const Input& table : tables) {
+    if (is_raster(table) || is_mask_folder(table))
+      fail_usage("{} is a map, and maps are compared against reference data. Add <<reference>>.", table.name);
+    matrices.push_back({table.name, assessment_of(apply_design(tally_matrix(table, settings), settings),
+                                                  settings, "matrix", {{"matrix", table.name}}, options)});
   }
   MapComparison result = estimate_comparison(std::move(matrices), settings);
   result.provenance = provenance_of("compare", numbered_inputs("matrix", result), options);

@@ -35,7 +35,7 @@ TEST(Parse, OptionsMayStandAnywhere) {
   EXPECT_THAT(parsed.request.operands, ElementsAre("m.tif", "r.gpkg"));
   EXPECT_EQ(parsed.request.options.field, "id");
   EXPECT_THAT(parsed.request.options.ignore, ElementsAre("1", "2"));
-  EXPECT_EQ(parsed.threads, 3);
+  EXPECT_EQ(parsed.request.threads, 3);
   EXPECT_TRUE(parsed.request.has("quiet"));
   EXPECT_FALSE(parsed.request.has("overwrite"));
 }
@@ -51,14 +51,14 @@ TEST(Parse, ValuesMayLookLikeOptions) {
 }
 
 TEST(Parse, InputsIncludeTheFilesThatOptionsName) {
-  EXPECT_THAT(parse_line("assess m r --aoi a --priors p --recode-map 1=2 --field f -o o.txt").inputs,
+  EXPECT_THAT(parse_line("assess m r --aoi a --priors p --recode-map 1=2 --field f -o o.txt").request.inputs,
               ElementsAre("m", "r", "a", "p"));
 }
 
 TEST(Parse, FormatIsGivenOrFollowsTheExtension) {
   const auto formats = [](const std::string& options) {
     std::string found;
-    for (const auto& [path, format] : parse_line("areas m " + options).destinations) {
+    for (const auto& [path, format] : parse_line("areas m " + options).request.destinations) {
       found += fmt::format("{}:{} ", path, format->name);
     }
     return found;

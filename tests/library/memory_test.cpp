@@ -32,7 +32,7 @@ RasterArray array_of(RasterInfo info, const std::vector<T>& pixels) {
 }
 
 RasterInfo utm(const std::string& name, PixelType type, int width = kWidth, int height = kHeight) {
-  return {name, width, height, type, {""}, {{500000, 10, 0, 5000000, 0, -10}}, "EPSG:32633"};
+  return {name, width, height, type, {{}}, {{500000, 10, 0, 5000000, 0, -10}}, "EPSG:32633"};
 }
 
 template <class T>
@@ -136,7 +136,7 @@ TEST(Memory, EveryJobTakesIt) {
       .fields = {{"map", std::vector<double>{1, 2, 2}}, {"reference", std::vector<double>{1, 2, 1}}}};
   EXPECT_THAT(assess_labels(rows).sample.matrix.cells(), ElementsAre(1, 0, 1, 1));
   RasterInfo two = utm("scores", PixelType::kFloat32, 2, 1);
-  two.bands = {"1", "2"};
+  two.bands = {{"1"}, {"2"}};
   const std::vector<float> scores{0.75, 0.25, 0.25, 0.75};
   const std::vector<std::uint8_t> truth{1, 2};
   EXPECT_EQ(assess_scores(array_of(two, scores), array_of(utm("truth", PixelType::kUInt8, 2, 1), truth))

@@ -15,12 +15,8 @@ namespace mapacc {
 /// One map to assess.
 struct BatchJob {
   std::string name;  ///< Tells it from the others in a summary or a table: as a rule, the map's path.
-  std::string map, reference;
+  Input map, reference;
   std::shared_ptr<const Options> options;
-  std::vector<std::string> more_references;  ///< Where the reference is several files, those after the first.
-
-  void set_reference(const Input& files);
-  [[nodiscard]] Input whole_reference() const;
 };
 
 /// An assessment, or why there is none.

@@ -4,9 +4,12 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -20,14 +23,22 @@ std::size_t bytes_per_pixel(PixelType type);
 
 /// What a raster file would say of itself.
 struct RasterInfo {
+  struct Band {
+    std::string description;  ///< Such as the class that it scores.
+    double scale = 1, offset = 0;
+    std::string unit;
+  };
+
   std::string name = "raster";  ///< For messages and results, in place of a path.
   int width = 0, height = 0;
   PixelType type = PixelType::kUInt8;
-  std::vector<std::string> bands{""};  ///< The description of each, such as the class that it scores.
+  std::vector<Band> bands = std::vector<Band>(1);
   std::optional<std::array<double, 6>> transform;  ///< GDAL's geotransform; none without georeferencing.
   std::string crs;                                 ///< "EPSG:32633", WKT or a PROJ string; or empty.
   std::optional<double> nodata;
   Legend legend;
+  bool masked = false;                        ///< RasterSource::mask() tells of further pixels without data.
+  int block_width = 256, block_height = 256;  ///< What is cheapest to read at once.
 };
 
 /// A raster whose pixels the caller holds or makes. Only the windows that a job needs are asked for.
@@ -39,6 +50,9 @@ class RasterSource {
   [[nodiscard]] const RasterInfo& info() const { return info_; }
   /// Writes a window of a band, counted from 0, row by row to `pixels`. Several threads call it at once.
   virtual void read(int band, int left, int top, int width, int height, std::byte* pixels) const = 0;
+  /// For a masked raster: of a byte for each pixel of the window, sets to 0 those where the band has no data.
+  virtual void mask(int /*band*/, int /*left*/, int /*top*/, int /*width*/, int /*height*/,
+                    std::byte* /*valid*/) const {}
 
  private:
   RasterInfo info_;
@@ -57,9 +71,25 @@ class RasterArray final : public RasterSource {
 
 /// A vector layer or a table, in memory. All its columns have one length.
 struct FeatureTable {
+  /// Few texts that repeat: the position of each value among them, or -1 where it is missing.
+  struct Categories {
+    std::vector<std::int32_t> positions;
+    std::vector<std::string> texts;
+
+    [[nodiscard]] std::size_t size() const { return positions.size(); }
+    std::string_view operator[](std::size_t row) const {
+      return positions[row] < 0 ? std::string_view() : texts.at(positions[row]);
+    }
+  };
+
   struct Field {
     std::string name;
-    std::variant<std::vector<double>, std::vector<std::string>> values;  ///< NaN or empty where missing.
+    /// NaN or empty where missing.
+    std::variant<std::vector<double>, std::vector<std::int64_t>, std::vector<std::string>, Categories> values;
+
+    [[nodiscard]] std::size_t size() const;
+    /// As a sheet would hold it.
+    [[nodiscard]] std::string text(std::size_t row) const;
   };
 
   std::string name = "features";  ///< For messages and results, in place of a path.
@@ -67,6 +97,10 @@ struct FeatureTable {
   std::vector<Field> fields;
   std::vector<std::array<double, 2>> points;  ///< x and y; or none, and then
   std::vector<std::string> geometries;        ///< each as WKB or WKT; or neither, for a plain table.
+
+  [[nodiscard]] bool has_geometry() const { return !points.empty() || !geometries.empty(); }
+  /// The number of features. Throws unless all columns have it.
+  [[nodiscard]] std::size_t size() const;
 };
 
 struct InputList;
@@ -74,7 +108,8 @@ struct InputList;
 /// A file, by its path, or data in memory, which outlive the call that they are given to.
 struct Input {
   Input() = default;
-  template <std::convertible_to<std::string> Path>
+  template <class Path>
+    requires std::convertible_to<Path, std::string> || std::convertible_to<Path, std::string_view>
   Input(const Path& path) : name(path) {}
   Input(const RasterSource& source) : name(source.info().name), raster(&source) {}
   Input(const FeatureTable& table) : name(table.name), features(&table) {}
@@ -83,9 +118,12 @@ struct Input {
   static Input joined(const InputList& inputs);
 
   [[nodiscard]] bool is_file() const { return raster == nullptr && features == nullptr && parts.empty(); }
-  /// The name of each part, or else its own.
-  [[nodiscard]] std::vector<std::string> paths() const;
   [[nodiscard]] bool empty() const { return is_file() && name.empty(); }
+  /// Each part, or else itself.
+  [[nodiscard]] std::vector<Input> each() const;
+  /// The same text for the same input, and for no other: data in memory may share a name.
+  [[nodiscard]] std::string key() const;
+  bool operator==(const Input& other) const { return key() == other.key(); }
 
   std::string name;
   const RasterSource* raster = nullptr;

@@ -58,6 +58,7 @@ struct OptionSpec : OptionInfo {
   std::function<void(const OptionInfo&, Owner&, std::string_view)> store;
   /// Its value as the command line would give it; empty where not set.
   std::function<std::string(const Owner&)> text;
+  Input Owner::* input = nullptr;  ///< Its member, where that may be data in memory too.
 
   void set(Owner& options, std::string_view value) const {
     require(value);
@@ -89,7 +90,10 @@ NamedValues options_set(const Owner& options) {
   return values;
 }
 
-/// The files that the options name.
-std::vector<std::string> input_files(const Options& options);
+/// The files that the options name, and the data that they hold.
+std::vector<Input> option_inputs(const Options& options);
+
+/// A list of PAIRS that reads back as these, whatever their text holds.
+std::string pairs_text(const NamedValues& pairs);
 
 }  // namespace mapacc

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mapacc/model/figure.hpp"
+#include "mapacc/model/input.hpp"
 #include "mapacc/model/sample.hpp"
 
 namespace mapacc {
@@ -34,10 +35,10 @@ struct Options {
   std::string encoding;
   std::optional<int> band, reference_band;   ///< From 1.
   std::string map_nodata, reference_nodata;  ///< Numbers with commas between, or "none".
-  std::string aoi;
+  Input aoi;
 
   // Classes
-  std::string legend;
+  Input legend;
   std::string recode_map, recode_reference;  ///< PAIRS
   std::vector<std::string> ignore;           ///< Each a class, or several with commas between.
   std::string background;
@@ -49,20 +50,22 @@ struct Options {
   // Design
   std::string priors;            ///< PAIRS, "equal" or "estimate".
   std::optional<Design> design;  ///< Priors imply theirs.
-  std::string strata;            ///< A raster or, for change between two dates, "transitions".
+  Input strata;                  ///< A raster or, for change between two dates, "transitions".
   std::string stratum_field;
   std::string weight_field, cluster_field;
   std::string strata_sizes, recode_strata;  ///< PAIRS
 
   // Second figures
-  std::string training, training_crs;
+  Input training;
+  std::string training_crs;
   double training_distance = 0;  ///< In metres on the ground.
   std::string alternate_field;
   std::optional<int> window;  ///< Its width in pixels, which is odd.
 
   // Zones
-  std::string by;                 ///< A field of the reference.
-  std::string zones, zone_field;  ///< Polygons, and the field that names them.
+  std::string by;          ///< A field of the reference.
+  Input zones;             ///< Polygons,
+  std::string zone_field;  ///< and the field that names them.
 
   // Figures
   FigureOptions figures;

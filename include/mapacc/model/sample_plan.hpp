@@ -24,7 +24,7 @@ constexpr std::string_view name_of(SampleDesign design) {
 struct SampleOptions {
   SampleDesign design = SampleDesign::kStratified;
   std::vector<std::string> buffer;  ///< Each a class and a width in pixels, as "loss=2", or several.
-  std::string extend;               ///< The file of a sample to add a round to.
+  Input extend;                     ///< A sample to add a round to.
   std::optional<int> size;
   std::optional<double> target_se;  ///< Of overall accuracy, as a fraction.
   std::string target_area_se;       ///< PAIRS of a class and an area, or a percentage of its area.

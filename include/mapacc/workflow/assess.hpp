@@ -12,8 +12,8 @@ namespace mapacc {
 Assessment assess(const Input& map, const Input& reference, const Options& options = {},
                   const Execution& execution = {});
 
-/// Assesses from an error matrix in a table file.
-Assessment assess_matrix(const std::string& file, const Options& options = {});
+/// Assesses from an error matrix in a table.
+Assessment assess_matrix(const Input& table, const Options& options = {});
 
 /// Assesses from a table or vector layer with a row per unit, which holds both its classes.
 Assessment assess_labels(const Input& table, const Options& options = {}, const Execution& execution = {});

@@ -11,12 +11,11 @@
 namespace mapacc {
 
 /// Many maps against one reference.
-std::vector<BatchJob> batch_jobs(std::span<const std::string> maps, const Input& reference,
-                                 const Options& options);
+std::vector<BatchJob> batch_jobs(const InputList& maps, const Input& reference, const Options& options);
 
 /// A job for each row of a table whose columns are `map`, `reference`, `name` and options. Its paths are
 /// relative to itself. `reference` and `defaults` stand in for what a row leaves empty.
-std::vector<BatchJob> read_manifest(const std::string& path, const Input& reference, const Options& defaults);
+std::vector<BatchJob> read_manifest(const Input& table, const Input& reference, const Options& defaults);
 
 /// Assesses maps side by side, and hands each result to `receive`, one at a time and in the order of the
 /// jobs. Few results are held at once. A reference is read once for the jobs that read it alike.
@@ -30,8 +29,8 @@ void assess_batch(std::span<const BatchJob> jobs, const std::function<void(MapRe
 Assessment assess_pool(std::span<const BatchJob> jobs, const Execution& execution = {},
                        bool pictures = false);
 
-/// The files that a job reads, other than its map.
-std::vector<std::string> other_inputs(const BatchJob& job);
+/// What a job reads, other than its map.
+std::vector<Input> other_inputs(const BatchJob& job);
 
 /// Where the results of a batch go as they come, so that memory does not grow with their number.
 struct BatchOutputs {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <string>
-
 #include "mapacc/model/comparison.hpp"
 #include "mapacc/model/input.hpp"
 #include "mapacc/model/options.hpp"
@@ -14,6 +11,6 @@ MapComparison compare_maps(const InputList& maps, const Input& reference, const 
                            const Execution& execution = {});
 
 /// Compares the kappas of error matrices that come from independent samples.
-MapComparison compare_matrices(std::span<const std::string> files, const Options& options = {});
+MapComparison compare_matrices(const InputList& tables, const Options& options = {});
 
 }  // namespace mapacc

@@ -20,7 +20,7 @@ struct PartialText {
   Warnings warnings;
 };
 
-PartialText count_partial(const std::string& tile, const Input& reference, const Options& options = {},
+PartialText count_partial(const Input& tile, const Input& reference, const Options& options = {},
                           const Execution& execution = {});
 
 /// The assessment of the map that the tiles of these partial files make up. It needs no other file. Throws

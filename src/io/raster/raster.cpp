@@ -53,8 +53,13 @@ GDALDatasetUniquePtr dataset_like(const RasterInfo& info) {
   if (auto transform = info.transform) GDALSetGeoTransform(dataset.get(), transform->data());
   const OGRSpatialReference crs = info.crs.empty() ? OGRSpatialReference() : parse_crs(info.crs, info.name);
   if (!info.crs.empty()) dataset->SetSpatialRef(&crs);
+  if (info.masked) dataset->CreateMaskBand(GMF_PER_DATASET);
   for (GDALRasterBand* band : dataset->GetBands()) {
-    band->SetDescription(info.bands[band->GetBand() - 1].c_str());
+    const RasterInfo::Band& own = info.bands[band->GetBand() - 1];
+    band->SetDescription(own.description.c_str());
+    band->SetScale(own.scale);
+    band->SetOffset(own.offset);
+    band->SetUnitType(own.unit.c_str());
     if (info.type == PixelType::kInt8) band->SetMetadataItem("PIXELTYPE", "SIGNEDBYTE", "IMAGE_STRUCTURE");
     if (!info.nodata || (GDALDataTypeIsInteger(type) != 0 && !whole_number(*info.nodata))) continue;
     if (type == GDT_Int64) band->SetNoDataValueAsInt64(*whole_number(*info.nodata));
@@ -113,6 +118,10 @@ void read_layout(GDALDataset& dataset, GDALRasterBand& band, Raster& raster) {
   raster.signed_bytes = type == GDT_Byte && pixel_type != nullptr && EQUAL(pixel_type, "SIGNEDBYTE");
   raster.mosaic = raster.choice.input.is_file() && is_among(dataset.GetDriverName(), "VRT GTI");
   band.GetBlockSize(&raster.block_width, &raster.block_height);
+  if (const RasterSource* source = raster.choice.input.raster) {
+    raster.block_width = std::clamp(source->info().block_width, 1, raster.grid.width);
+    raster.block_height = std::clamp(source->info().block_height, 1, raster.grid.height);
+  }
   raster.plane_bytes.push_back(GDALGetDataTypeSizeBytes(type));
   if (raster.plane_bytes[0] * raster.block_width * raster.block_height > kMaxBlockBytes) {
     fail(

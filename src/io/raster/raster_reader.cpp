@@ -149,13 +149,29 @@ bool RasterReader::read_stack(const Window& window) {
   stack_.cover({0, 0, width, height * bands});
   for (int i = 0; i < bands; ++i) planes_.push_back(stack_.plane({0, i * height, width, (i + 1) * height}));
   if (const RasterSource* source = raster_->choice.input.raster) {
-    for (int i = 0; i < bands; ++i)
-      source->read(stacked_[i] - 1, window.left, window.top, width, height, stack_.at(0, i * height));
+    read_source(*source, window);
     return true;
   }
   return dataset_->RasterIO(GF_Read, window.left, window.top, width, height, stack_.at(0, 0), width, height,
                             static_cast<GDALDataType>(raster_->type), bands, stacked_.data(), 0, 0, 0,
                             nullptr) == CE_None;
+}
+
+// Band by band, as a source may make the pixels and the mask of one together.
+void RasterReader::read_source(const RasterSource& source, const Window& window) {
+  const auto [left, top, right, bottom] = window;
+  if (raster_->stored_mask) {
+    valid_.cover(window);
+    valid_.fill(1);
+    planes_.push_back(valid_.plane(window));
+  }
+  int row = 0;
+  for (const int band : stacked_) {
+    source.read(band - 1, left, top, right - left, bottom - top, stack_.at(0, row));
+    if (raster_->stored_mask)
+      source.mask(band - 1, left, top, right - left, bottom - top, valid_.at(left, top));
+    row += bottom - top;
+  }
 }
 
 bool RasterReader::read_blocks(Source& source, const Window& window) {

@@ -36,6 +36,7 @@ class RasterReader {
   static bool read_cached(Source& source, const Window& window);
   bool read_whole_png(const Window& window);
   bool read_stack(const Window& window);
+  void read_source(const RasterSource& source, const Window& window);
   void require_read(bool read, const Window& window) const;
 
   const Raster* raster_;
@@ -46,6 +47,7 @@ class RasterReader {
   std::vector<Source> sources_;  ///< The planes that are read one by one.
   std::vector<int> stacked_;     ///< The bands of a source, or of a file of several: they are read together.
   PlaneBuffer stack_;            ///< Those bands, one below the other.
+  PlaneBuffer valid_{1};         ///< The mask of a source.
   std::vector<Plane> planes_;
 };
 

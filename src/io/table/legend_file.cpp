@@ -117,15 +117,16 @@ Legend attribute_classes(const GDALRasterAttributeTable& attributes, const std::
 
 }  // namespace
 
-Legend read_legend_file(const std::string& path, const std::string& encoding) {
-  const std::string extension = extension_of(path);
+Legend read_legend_file(const Input& input, const std::string& encoding) {
+  const std::string& path = input.name;
+  const std::string extension = input.is_file() ? extension_of(path) : "";
   Legend legend;
   if (extension == "qml") {
     legend = read_qgis_style(path, std::nullopt);
   } else if (extension == "clr") {
     legend = legend_from_colour_map(parse_table(read_text_file(path, encoding, kMaxStyleBytes), path, ' '));
   } else {
-    legend = legend_from_table(read_table(path, {.encoding = encoding, .usual_sheet = "legend"}));
+    legend = legend_from_table(read_table(input, {.encoding = encoding, .usual_sheet = "legend"}));
   }
   if (legend.empty()) {
     fail(

@@ -4,12 +4,12 @@
 
 #include <gdal_priv.h>
 
-#include "mapacc/model/legend.hpp"
+#include "mapacc/model/input.hpp"
 
 namespace mapacc {
 
 /// Reads a legend from a table, a QGIS style (.qml) or a colour map (.clr).
-Legend read_legend_file(const std::string& path, const std::string& encoding);
+Legend read_legend_file(const Input& input, const std::string& encoding);
 
 /// The names and colours that come with a raster: category names, attribute table, palette, and a .qml beside
 /// it. A name that only repeats its code is no name.

@@ -105,9 +105,9 @@ void note_cells(const MatrixBlock& block, Warnings& warnings) {
 
 }  // namespace
 
-MatrixFile read_matrix_file(const std::string& path, const ReadingRules& rules, const ClassRules& classes,
+MatrixFile read_matrix_file(const Input& input, const ReadingRules& rules, const ClassRules& classes,
                             Warnings& warnings) {
-  Table table = read_table(path, {.encoding = rules.encoding, .sheet = rules.layer});
+  Table table = read_table(input, {.encoding = rules.encoding, .sheet = rules.layer});
 
   MatrixBlock block = find_block(table, rules, classes);
   set_margins_apart(block, warnings);

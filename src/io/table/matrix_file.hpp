@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mapacc/model/error.hpp"
+#include "mapacc/model/input.hpp"
 #include "options/settings.hpp"
 
 namespace mapacc {
@@ -17,7 +18,7 @@ struct MatrixFile {
 
 /// Uses `rows`, `layer` (the sheet) and `encoding` of the rules. `classes` name a bare array, and may pair
 /// labels.
-MatrixFile read_matrix_file(const std::string& path, const ReadingRules& rules, const ClassRules& classes,
+MatrixFile read_matrix_file(const Input& input, const ReadingRules& rules, const ClassRules& classes,
                             Warnings& warnings);
 
 }  // namespace mapacc

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/files/text_file.hpp"
+#include "mapacc/model/input.hpp"
 
 namespace mapacc {
 
@@ -100,9 +101,9 @@ struct TableOptions {
 /// Whether the path is that of a CSV, TSV, text, XLSX or ODS file.
 bool is_table_file(const std::string& path);
 
-/// Reads a spreadsheet or a .dbf, known by its extension, or else delimited text. The table has at least one
-/// row.
-Table read_table(const std::string& path, const TableOptions& options);
+/// Reads a spreadsheet or a .dbf, known by its extension, or else delimited text. Fields in memory are read
+/// as a sheet under their names. The table has at least one row.
+Table read_table(const Input& input, const TableOptions& options);
 
 /// Splits UTF-8 text at `separator`, or at the one that it finds. A space stands for any run of blanks.
 Table parse_table(std::string_view text, const std::string& path, std::optional<char> separator = {});

@@ -98,6 +98,18 @@ Table read_delimited(const std::string& path, const std::string& encoding) {
   return parse_table(text, path, ' ');
 }
 
+/// Rows are numbered from 0, as features in memory are.
+Table sheet_of(const FeatureTable& features) {
+  Table table(features.name);
+  for (const FeatureTable::Field& field : features.fields) table.add_cell(field.name, 0);
+  table.end_row(0);
+  for (std::size_t row = 0, rows = features.size(); row < rows; ++row) {
+    for (const FeatureTable::Field& field : features.fields) table.add_cell(field.text(row), row);
+    table.end_row(row);
+  }
+  return table;
+}
+
 }  // namespace
 
 bool is_table_file(const std::string& path) {
@@ -105,9 +117,12 @@ bool is_table_file(const std::string& path) {
   return is_among(extension, "csv tsv txt psv") || is_among(extension, kSpreadsheetExtensions);
 }
 
-Table read_table(const std::string& path, const TableOptions& options) {
+Table read_table(const Input& input, const TableOptions& options) {
+  const std::string& path = input.name;
+  if (!input.is_file() && input.features == nullptr) fail("{}: is not one table. Give one here.", path);
   const std::string extension = extension_of(path);
-  Table table = extension == "dbf" || is_among(extension, kSpreadsheetExtensions)
+  Table table = input.features != nullptr ? sheet_of(*input.features)
+                : extension == "dbf" || is_among(extension, kSpreadsheetExtensions)
                     ? read_sheet(path, options)
                     : read_delimited(path, options.encoding);
   if (table.rows() == 0) fail("{}: is empty. Check that it was saved in full.", path);

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <memory>
 #include <variant>
@@ -14,20 +15,11 @@ namespace {
 class MemoryRecords final : public Records {
  public:
   MemoryRecords(const FeatureTable& table, const ReadingRules& rules, Geometry geometry)
-      : Records(table.name, rules),
-        table_(table),
-        geometry_(geometry),
-        size_(table.points.size() + table.geometries.size()) {
-    require(table.points.empty() || table.geometries.empty(),
-            "has both points and geometries. Give one of them");
-    require(size_ > 0 || geometry == Geometry::kNotNeeded, "has no geometry. Give points or geometries");
+      : Records(table.name, rules), table_(table), geometry_(geometry), size_(table.size()) {
+    constexpr std::array kTypes{OFTReal, OFTInteger64, OFTString, OFTString};
     auto fields = std::make_unique<OGRFeatureDefn>();
     for (const auto& [name, values] : table.fields) {
-      const std::size_t size = std::visit([](const auto& column) { return column.size(); }, values);
-      if (size_ == 0 && fields->GetFieldCount() == 0) size_ = size;
-      require(size == size_, fmt::format("its field {} has {} values for {} features. Give one for each",
-                                         in_quotes(name), size, size_));
-      OGRFieldDefn field(name.c_str(), values.index() == 0 ? OFTReal : OFTString);
+      OGRFieldDefn field(name.c_str(), kTypes[values.index()]);
       fields->AddFieldDefn(&field);
     }
     set_fields(fields.release());
@@ -51,15 +43,12 @@ class MemoryRecords final : public Records {
   [[nodiscard]] std::string place() const override { return fmt::format("feature {}", feature_->GetFID()); }
 
  private:
-  void require(bool sound, std::string_view problem) const {
-    if (!sound) fail("{}: {}.", path_, problem);
-  }
-
   void set(int field, double value) {
     std::isnan(value) ? feature_->SetFieldNull(field) : feature_->SetField(field, value);
   }
-  void set(int field, const std::string& value) {
-    value.empty() ? feature_->SetFieldNull(field) : feature_->SetField(field, value.c_str());
+  void set(int field, std::int64_t value) { feature_->SetField(field, static_cast<GIntBig>(value)); }
+  void set(int field, std::string_view value) {
+    value.empty() ? feature_->SetFieldNull(field) : feature_->SetField(field, std::string(value).c_str());
   }
 
   [[nodiscard]] OGRGeometry* read_geometry() const {
@@ -71,7 +60,7 @@ class MemoryRecords final : public Records {
     const OGRErr status =
         binary ? OGRGeometryFactory::createFromWkb(stored.data(), nullptr, &geometry, stored.size())
                : OGRGeometryFactory::createFromWkt(stored.c_str(), nullptr, &geometry);
-    if (status != OGRERR_NONE) require(false, fmt::format("{} is neither WKB nor WKT. Correct it", place()));
+    if (status != OGRERR_NONE) fail("{}: {} is neither WKB nor WKT. Correct it.", path_, place());
     return geometry;
   }
 

@@ -173,8 +173,11 @@ std::string_view Records::checked_text(int field) const {
 std::unique_ptr<Records> open_records(const Input& input, const ReadingRules& rules, Geometry geometry) {
   if (input.raster != nullptr) fail("{}: is a raster. Give features or a table here.", input.name);
   if (!input.parts.empty()) return open_joined_records(input, rules, geometry);
-  if (input.features != nullptr) return open_memory_records(*input.features, rules, geometry);
-  return (is_table_file(input.name) ? open_table_records : open_vector_records)(input.name, rules, geometry);
+  if (input.is_file() && !is_table_file(input.name)) return open_vector_records(input.name, rules, geometry);
+  // Coordinates in the columns of a table are found by the same rules, wherever it is.
+  if (input.is_file() || (geometry == Geometry::kNeeded && !input.features->has_geometry()))
+    return open_table_records(input, rules, geometry);
+  return open_memory_records(*input.features, rules, geometry);
 }
 
 }  // namespace mapacc

@@ -100,8 +100,7 @@ enum class Geometry { kNeeded, kNotNeeded };
 std::unique_ptr<Records> open_records(const Input& input, const ReadingRules& rules, Geometry geometry);
 
 // The kinds that it chooses from.
-std::unique_ptr<Records> open_table_records(const std::string& path, const ReadingRules& rules,
-                                            Geometry geometry);
+std::unique_ptr<Records> open_table_records(const Input& input, const ReadingRules& rules, Geometry geometry);
 std::unique_ptr<Records> open_vector_records(const std::string& path, const ReadingRules& rules,
                                              Geometry geometry);
 std::unique_ptr<Records> open_joined_records(const Input& input, const ReadingRules& rules,

@@ -35,14 +35,16 @@ std::size_t find_records_header(const Table& table, const ReadingRules& rules) {
 
 class TableRecords final : public Records {
  public:
-  TableRecords(const std::string& path, const ReadingRules& rules, Geometry geometry)
-      : Records(path, rules),
-        table_(read_table(path, {.encoding = rules.encoding, .sheet = rules.layer})),
-        header_(find_records_header(table_, rules)),
+  TableRecords(const Input& input, const ReadingRules& rules, Geometry geometry)
+      : Records(input.name, rules),
+        table_(read_table(input, {.encoding = rules.encoding, .sheet = rules.layer})),
+        header_(input.features != nullptr ? 0 : find_records_header(table_, rules)),
         row_(header_),
         end_(table_.rows()),
         numeric_(table_.columns()) {
     if (ends_in_totals(table_, header_)) --end_;
+    if (!crs_ && input.features != nullptr && !input.features->crs.empty())
+      crs_ = parse_crs(input.features->crs, path_);
     define_fields(rules.where);
     feature_ = std::make_unique<OGRFeature>(fields_.get());
     compile_where(rules.where);
@@ -314,9 +316,9 @@ class TableRecords final : public Records {
 
 }  // namespace
 
-std::unique_ptr<Records> open_table_records(const std::string& path, const ReadingRules& rules,
+std::unique_ptr<Records> open_table_records(const Input& input, const ReadingRules& rules,
                                             Geometry geometry) {
-  return std::make_unique<TableRecords>(path, rules, geometry);
+  return std::make_unique<TableRecords>(input, rules, geometry);
 }
 
 }  // namespace mapacc

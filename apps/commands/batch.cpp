@@ -3,7 +3,6 @@
 #include <set>
 
 #include "command.hpp"
-#include "interrupt.hpp"
 #include "mapacc/model/option_table.hpp"
 #include "mapacc/report/batch.hpp"
 #include "mapacc/workflow/provenance.hpp"
@@ -18,46 +17,59 @@ void check_batch_request(const Request& request) {
   };
   const bool manifest = request.has("manifest");
   refuse_if(manifest && !request.operands.empty(),
-            "--manifest lists the maps, so none can be given beside it.");
-  refuse_if(!manifest && request.operands.empty(), "MAP is missing. Give the maps, or a --manifest of them.");
+            "<<manifest>> lists the maps, so none can be given beside it.");
+  refuse_if(!manifest && request.operands.empty(),
+            "MAP is missing. Give the maps, or a <<manifest>> of them.");
   refuse_if(!manifest && !request.has("reference"),
-            "--reference is missing. It names the reference data that all maps are compared with.");
+            "<<reference>> is missing. It names the reference data that all maps are compared with.");
   refuse_if(request.has("resume") && !request.has("output-dir"),
-            "--resume needs --output-dir, the folder with the earlier results.");
+            "<<resume>> needs <<output-dir>>, the folder with the earlier results.");
   refuse_if(
       request.has("pool") && request.has("output-dir"),
-      "--pool gives one result, so --output-dir has nothing to store. To keep the work on each tile, use "
-      "'mapacc assess --partial' and 'mapacc merge'.");
+      "<<pool>> gives one result, so <<output-dir>> has nothing to store. To keep the work on each tile, use "
+      "'mapacc assess <<partial>>' and 'mapacc merge'.");
 }
 
 std::vector<BatchJob> jobs_of(const Request& request) {
   const Input reference = request.files("reference");
   if (!request.has("manifest")) return batch_jobs(request.operands, reference, request.options);
-  std::vector<BatchJob> jobs = read_manifest(request.value("manifest"), reference, request.options);
+  std::vector<BatchJob> jobs = read_manifest(request.files("manifest"), reference, request.options);
   std::set<std::string> inputs;
   for (const BatchJob& job : jobs) {
-    inputs.insert(job.map);
-    for (std::string& input : other_inputs(job)) inputs.insert(std::move(input));
+    inputs.insert(job.map.name);
+    for (const Input& input : other_inputs(job)) {
+      if (input.is_file()) inputs.insert(input.name);
+    }
   }
   request.outputs->protect(std::vector(inputs.begin(), inputs.end()));
   return jobs;
 }
 
-BatchOutputs batch_outputs(const Request& request) {
-  const auto writer =
-      [outputs = request.outputs](std::string_view format) -> std::function<void(std::string_view)> {
-    if (!outputs->wants(format)) return {};
-    return [=](std::string_view text) { outputs->append(format, text); };
+/// The JSON and the CSV of the maps that are done, as far as they have not gone to the outputs.
+using Kept = std::map<std::string_view, std::string>;
+
+BatchOutputs batch_outputs(const Request& request, Kept& kept) {
+  Outputs& outputs = *request.outputs;
+  const auto writer = [&](std::string_view format) -> TextSink {
+    if (request.returns) return [&own = kept.at(format)](std::string_view text) { own += text; };
+    if (!outputs.wants(format)) return {};
+    return [&outputs, format](std::string_view text) { outputs.append(format, text); };
   };
-  return {writer("json"),           writer("csv"), request.value("output-dir"), request.has("resume"),
-          request.has("overwrite"), uninterrupted};
+  return {writer("json"),
+          writer("csv"),
+          request.value("output-dir"),
+          request.has("resume"),
+          request.has("overwrite"),
+          [&outputs](const std::function<void()>& step) { outputs.host().uninterrupted(step); }};
 }
 
 Report run_batch_command(const Request& request, const Execution& execution) {
   check_batch_request(request);
   const std::vector<BatchJob> jobs = jobs_of(request);
-  if (request.has("pool")) return report_of(assess_pool(jobs, execution, request.outputs->wants("html")));
-  const auto summary = std::make_shared<BatchSummary>(run_batch(jobs, batch_outputs(request), execution));
+  if (request.has("pool")) return report_of(assess_pool(jobs, execution, request.outputs->wants_picture()));
+  const auto kept = std::make_shared<Kept>(Kept{{"json", ""}, {"csv", ""}});
+  const auto summary =
+      std::make_shared<BatchSummary>(run_batch(jobs, batch_outputs(request, *kept), execution));
 
   NamedValues inputs;
   for (const char* role : {"manifest", "reference"}) {
@@ -66,9 +78,9 @@ Report run_batch_command(const Request& request, const Execution& execution) {
   summary->provenance = provenance_of("batch", std::move(inputs), request.options);
 
   Report report{.warnings = summary->warnings,
-                .json = [summary] { return batch_json_end(*summary); },
+                .json = [summary, kept] { return kept->at("json") + batch_json_end(*summary); },
                 .document = [summary](const ReportOptions& options) { return present(*summary, options); },
-                .csv = [] { return std::string(); }};
+                .csv = [kept] { return kept->at("csv"); }};
   for (const BatchLine& line : summary->lines) {
     if (!line.error.empty()) report.failures.push_back(said_of(line.name, line.error));
     for (const std::string& miss : line.misses) report.misses.push_back(said_of(line.name, miss));

@@ -17,8 +17,10 @@ Command merge_command() {
                    {"With a gate", "parts/*.json --require 'overall_accuracy.low>=0.8'"}},
       .run =
           [](const Request& request, const Execution& execution) {
+            std::vector<std::string> paths;
+            for (const Input& partial : request.operands) paths.push_back(partial.name);
             return report_of(
-                merge_partials(request.operands, request.options.require, execution, request.options.accept));
+                merge_partials(paths, request.options.require, execution, request.options.accept));
           },
   };
 }

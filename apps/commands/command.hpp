@@ -1,41 +1,15 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "mapacc/model/input.hpp"
 #include "mapacc/model/option_table.hpp"
-#include "mapacc/model/options.hpp"
-#include "mapacc/report/formats.hpp"
 #include "mapacc/report/report.hpp"
+#include "request.hpp"
 
 namespace mapacc::cli {
-
-class Outputs;
-
-/// What a command is asked to do.
-struct Request {
-  std::vector<std::string> operands;
-  Options options;
-  /// The values of the options that are not members of Options, by name. A flag has one empty value.
-  std::map<std::string_view, std::vector<std::string>> extra;
-  Outputs* outputs = nullptr;  ///< For a command that writes as it goes.
-
-  [[nodiscard]] bool has(std::string_view name) const { return extra.contains(name); }
-  /// The value of one of those; empty where it was not given.
-  [[nodiscard]] std::string value(std::string_view name) const { return has(name) ? extra.at(name)[0] : ""; }
-  /// The files of an option that may be repeated, as one input; empty where it was not given.
-  [[nodiscard]] Input files(std::string_view name) const {
-    return has(name) ? Input::joined(extra.at(name)) : Input();
-  }
-  /// The same for the operands from that position on.
-  [[nodiscard]] Input files_from(std::size_t operand) const {
-    return Input::joined(std::span(operands).subspan(operand));
-  }
-};
 
 /// The names in a list with spaces between them.
 std::vector<std::string_view> shared_options(std::string_view names);
@@ -44,17 +18,6 @@ std::vector<std::string_view> shared_options(std::string_view names);
 template <class Owner>
 std::vector<OptionInfo> own_options() {
   return {option_table<Owner>().begin(), option_table<Owner>().end()};
-}
-
-/// Those options, as the request has them.
-template <class Owner>
-Owner options_from(const Request& request) {
-  Owner options;
-  for (const OptionSpec<Owner>& option : option_table<Owner>()) {
-    if (!request.has(option.name)) continue;
-    for (const std::string& value : request.extra.at(option.name)) option.set(options, value);
-  }
-  return options;
 }
 
 /// An input file that is given by position.
@@ -90,6 +53,12 @@ std::span<const Command> commands();
 
 /// The command's shared options, its own, and those for output, which every command has.
 std::vector<const OptionInfo*> options_of(const Command& command);
+
+/// Null where the command has none of that name.
+const OptionInfo* option_named(const Command& command, std::string_view name);
+
+/// "note", "accepted doubt" or "warning".
+std::string_view kind_of(const Warning& warning);
 
 Command areas_command();
 Command assess_command();

@@ -7,15 +7,16 @@ namespace mapacc::cli {
 namespace {
 
 Report run_assess(const Request& request, const Execution& execution) {
-  const std::string& map = request.operands[0];
+  const Input& map = request.operands[0];
   const Input reference = request.files_from(1);
   if (request.has("partial")) {
     if (request.has("errors"))
-      throw UsageError("--errors cannot go with --partial, which only counts. Give each a run of its own.");
+      throw UsageError(
+          "<<errors>> cannot go with <<partial>>, which only counts. Give each a run of its own.");
     PartialText partial = count_partial(map, reference, request.options, execution);
     return {.warnings = partial.warnings, .json = [json = std::move(partial.json)] { return json; }};
   }
-  ErrorRequest errors{.picture = request.outputs->wants("html")};
+  ErrorRequest errors{.picture = request.outputs->wants_picture()};
   if (const std::string path = request.value("errors"); !path.empty()) {
     const std::string style = error_style_path(path);
     errors.layer = &request.outputs->add(path);

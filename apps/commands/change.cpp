@@ -7,9 +7,7 @@ namespace mapacc::cli {
 namespace {
 
 Report run_change(const Request& request, const Execution& execution) {
-  const auto reference =
-      request.has("reference") ? request.extra.at("reference") : std::vector<std::string>();
-  return report_of(assess_change(request.operands, reference, request.options, execution));
+  return report_of(assess_change(request.operands, request.values("reference"), request.options, execution));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ Report run_comparison(const Request& request, const Execution& execution) {
   const Command matrix = matrix_command();
   for (const auto& [name, value] : options_set(request.options)) {
     if (std::ranges::count(matrix.options, name) == 0)
-      throw UsageError("--" + name + " needs maps and --reference.");
+      throw UsageError("<<" + name + ">> needs maps and <<reference>>.");
   }
   return report_of(compare_matrices(request.operands, request.options));
 }

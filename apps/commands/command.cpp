@@ -57,4 +57,15 @@ std::vector<const OptionInfo*> options_of(const Command& command) {
   return options;
 }
 
+const OptionInfo* option_named(const Command& command, std::string_view name) {
+  const auto options = options_of(command);
+  const auto found = std::ranges::find(options, name, &OptionInfo::name);
+  return found == options.end() ? nullptr : *found;
+}
+
+std::string_view kind_of(const Warning& warning) {
+  if (is_note(warning)) return "note";
+  return is_doubt(warning) ? "accepted doubt" : "warning";
+}
+
 }  // namespace mapacc::cli

@@ -12,7 +12,7 @@ Report run_sample(const Request& request, const Execution& execution) {
   if (!request.outputs->wants_layer()) {
     Report report = report_of(plan_sample_of(request.operands, sampling, request.options, execution));
     // A plan that is printed as text says so itself.
-    if (!request.outputs->prints("text")) {
+    if (!request.returns && !request.outputs->prints("text")) {
       report.warnings.push_back({"plan_only",
                                  "Only the plan was written, and no points were drawn. To draw them, add -o "
                                  "with a .gpkg, .shp, .geojson, .kml or .csv file."});

@@ -13,12 +13,6 @@ namespace {
 
 namespace po = boost::program_options;
 
-const OptionInfo* option_named(const Command& command, std::string_view name) {
-  const auto options = options_of(command);
-  const auto found = std::ranges::find(options, name, &OptionInfo::name);
-  return found == options.end() ? nullptr : *found;
-}
-
 [[noreturn]] void reject_option(const Command& command, const std::string& token) {
   const std::string typed = token.substr(0, token.find('='));
   const std::string name = typed.substr(std::min(typed.find_first_not_of('-'), typed.size()));
