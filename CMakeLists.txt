@@ -36,6 +36,7 @@ endif()
 
 include(GNUInstallDirs)
 include(scripts/cmake/Dependencies.cmake)
+include(scripts/cmake/Python.cmake)
 include(scripts/cmake/Embed.cmake)
 include(scripts/cmake/Layer.cmake)
 
@@ -43,6 +44,9 @@ add_subdirectory(src)
 add_subdirectory(apps/commands)
 add_subdirectory(apps/mapacc)
 add_subdirectory(apps/manual)
+if(MAPACC_PYTHON)
+  add_subdirectory(apps/python)
+endif()
 include(scripts/cmake/Install.cmake)
 
 if(MAPACC_FUZZ)

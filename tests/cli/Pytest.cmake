@@ -1,22 +1,13 @@
-# The first python3 on the path is often not the one that has GDAL's bindings.
-function(mapacc_check_python usable candidate)
-  execute_process(COMMAND ${candidate} -c "import osgeo.gdal, numpy, pytest" RESULT_VARIABLE failed
-                  OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${usable} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-
-find_program(MAPACC_PYTHON NAMES python3 python VALIDATOR mapacc_check_python
-             DOC "A Python with GDAL, numpy and pytest, for the end-to-end tests")
-if(NOT MAPACC_PYTHON)
+execute_process(COMMAND ${Python_EXECUTABLE} -c "import osgeo.gdal, numpy, pytest" RESULT_VARIABLE failed
+                OUTPUT_QUIET ERROR_QUIET)
+if(failed)
   message(WARNING "No Python with GDAL, numpy and pytest was found, so the end-to-end tests will fail. "
                   "Run scripts/setup test, or set BUILD_TESTING=OFF.")
 endif()
 
 # One test per file, so that ctest runs them side by side; cases marked slow are one more.
 function(mapacc_pytest name marks path)
-  add_test(NAME ${name} COMMAND ${MAPACC_PYTHON} -B -m pytest -q -p no:cacheprovider -m ${marks} ${path})
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider -m ${marks} ${path})
   # pytest exits with 5 when it finds no test, as where QGIS is missing.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT MAPACC=$<TARGET_FILE:mapacc_cli> SKIP_RETURN_CODE 5)
 endfunction()
@@ -36,3 +27,8 @@ set_tests_properties(cli_slow PROPERTIES LABELS slow COST 1000)
 
 mapacc_pytest(qgis slow ${PROJECT_SOURCE_DIR}/tests/qgis)
 set_tests_properties(qgis PROPERTIES LABELS slow)
+
+if(MAPACC_PYTHON)
+  mapacc_pytest(python "not slow" ${PROJECT_SOURCE_DIR}/tests/python)
+  set_tests_properties(python PROPERTIES COST 950)
+endif()

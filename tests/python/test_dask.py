@@ -8,11 +8,15 @@ import sys
 import time
 from pathlib import Path
 
+import distributed
+import geopandas
+import mapacc.dask
 import pytest
+import rioxarray
 import tiled
-from support import MAPACC, ROOT, result
+from support import MAPACC, result
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.filterwarnings("ignore::mapacc.ResultWarning")
 
 # Stands in for mapacc. The first count of tile2 notes its worker and hangs, so that it is killed midway.
 STALLING = """#!/bin/sh
@@ -40,7 +44,9 @@ class Cluster:
     def start(self, *words):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
         command = [sys.executable, "-m", "dask", *words, *local]
-        self.processes.append(subprocess.Popen(command, env=self.environment, start_new_session=True))
+        self.processes.append(
+            subprocess.Popen(command, env=self.environment, cwd=self.folder, start_new_session=True)
+        )
         return self.processes[-1]
 
     def open(self):
@@ -51,7 +57,7 @@ class Cluster:
         self.workers = [self.start("worker", self.address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
 
     def drive(self, *words):
-        command = [sys.executable, ROOT / "apps/dask/mapacc_dask.py", "--scheduler", self.address, *words]
+        command = [sys.executable, "-m", "mapacc.dask", "--scheduler", self.address, *words]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         self.processes.append(
             subprocess.Popen(command, env=self.environment, start_new_session=True, **pipes)
@@ -107,7 +113,7 @@ def test_a_worker_killed_midway_changes_nothing(cluster, tiles):
 )
 def test_other_designs_and_a_missed_gate(cluster, tiles, words):
     reference, *design = words.split()
-    options = ("--mapacc", MAPACC, "--format=json", "--require=overall_accuracy>0.99")
+    options = ("--format=json", "--require=overall_accuracy>0.99")
     output, _ = finish(cluster.drive(*tiles, "--reference", reference, *options, "--", *design), 3)
     whole = result("assess", "whole.tif", reference, *design, options[-1], expect=3)
     tiled.assert_same_result(json.loads(output), whole)
@@ -115,9 +121,21 @@ def test_other_designs_and_a_missed_gate(cluster, tiles, words):
 
 def test_errors_name_their_cause_and_write_nothing(cluster, tiles):
     def failure(status, *words):
-        return finish(cluster.drive("--reference=points.gpkg", "--mapacc", MAPACC, *words), status)[1]
+        return finish(cluster.drive("--reference=points.gpkg", *words), status)[1]
 
     assert "gone.tif: no such file" in failure(1, *tiles, "gone.tif", "-o", "r.json")
     assert not Path("r.json").exists()
     assert "Did you mean kappa" in failure(2, "gone.tif", "--require", "kapa>0")
     assert "never replaced" in failure(1, *tiles, "-o", "points.gpkg", "--format=json", "--overwrite")
+    assert "--design takes one of" in failure(2, *tiles, "--", "--design", "odd")
+    assert "gone.tif: no such file" in failure(1, "gone.tif", "--mapacc", MAPACC)
+
+
+def test_the_function_takes_tiles_and_a_reference_in_memory(cluster, tiles):
+    held = [rioxarray.open_rasterio(tile).load() if number % 2 else tile for number, tile in enumerate(tiles)]
+    plots = geopandas.read_file("polygons.gpkg")
+    with distributed.Client(cluster.address):
+        found = mapacc.dask.assess(held, plots, design="stratified", legend=tiled.NAMES, output="r.html")
+    whole = result("assess", "whole.tif", "polygons.gpkg", "--design", "stratified")
+    tiled.assert_same_result({"map": found.to_dict()["map"]}, {"map": whole["map"]})
+    assert Path("r.html").exists()
