@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import MAPACC, ROOT, SAMPLES, result, run
+from support import MAPACC, ROOT, SAMPLES, needs, result, run
 
 pytestmark = pytest.mark.slow
 BUILD = Path(MAPACC).parent
@@ -43,6 +44,14 @@ def test_the_program_runs_on_the_installed_samples(prefix):
     job = ["assess", "map_a.tif", "reference.gpkg", "--priors", "priors.csv"]
     printed = output(prefix / "bin/mapacc", *job, cwd=prefix / "share/doc/mapacc/sample_rasters")
     assert printed == run(*job, cwd=SAMPLES).stdout
+
+
+def test_the_python_package_runs_from_the_prefix(prefix):
+    needs("python", cached("MAPACC_PYTHON") == "ON", "the build has no Python package")
+    (package,) = prefix.glob("lib*/python3*/*-packages/mapacc")
+    script = "import mapacc; print(mapacc.__file__, mapacc.areas([[1, 2, 2]]).of_class(2).pixels)"
+    printed = output(sys.executable, "-c", script, env={**os.environ, "PYTHONPATH": str(package.parent)})
+    assert printed == f"{package / '__init__.py'} 2\n"
 
 
 def test_man_pages_have_what_help_has(prefix):
