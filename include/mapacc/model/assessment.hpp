@@ -26,7 +26,7 @@ struct Provenance {
 };
 
 /// Why a feature gave no unit.
-enum class Exclusion {
+enum class Exclusion : std::uint8_t {
   kFiltered,          ///< Dropped by --where.
   kUnlabelled,        ///< No reference class.
   kNoGeometry,        ///< Missing or empty, or a polygon without area.
