@@ -22,9 +22,10 @@ mapacc_layer(report/present USES report/sections)
 mapacc_layer(report/data USES report/present EXPOSES nlohmann_json::nlohmann_json)
 mapacc_layer(report/text USES report/document)
 mapacc_layer(report/html USES report/document LINKS Boost::headers PNG::PNG ${MAPACC_PUGIXML})
+mapacc_layer(report/latex USES report/document LINKS PkgConfig::utf8proc)
 mapacc_layer(report/xlsx USES report/document io/files)
 
-mapacc_layer(report/formats USES report/data report/text report/html report/xlsx)
+mapacc_layer(report/formats USES report/data report/text report/html report/latex report/xlsx)
 
 # The rules, which never see GDAL.
 mapacc_layer(classes USES options)
@@ -51,6 +52,8 @@ mapacc_layer(batch USES tiles report/data)
 mapacc_embed(mapacc_report_html kPageHtml ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.html)
 mapacc_embed(mapacc_report_html kPageCss ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.css)
 mapacc_embed(mapacc_report_html kSortJs ${CMAKE_CURRENT_SOURCE_DIR}/report/html/sort.js)
+mapacc_embed(mapacc_report_html kCopyJs ${CMAKE_CURRENT_SOURCE_DIR}/report/html/copy.js)
+mapacc_embed(mapacc_report_html kSaveJs ${CMAKE_CURRENT_SOURCE_DIR}/report/html/save.js)
 target_compile_definitions(mapacc_base PRIVATE MAPACC_VERSION="${PROJECT_VERSION}")
 
 # Programs, the command line among them, link every layer and see the public headers alone.

@@ -19,6 +19,16 @@ FLAGS = [
 ]
 
 
+def emulate(driver, width=1100, media="", dark=False, high_contrast=False):
+    size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    features = [
+        {"name": "prefers-color-scheme", "value": "dark" if dark else "light"},
+        {"name": "forced-colors", "value": "active" if high_contrast else "none"},
+    ]
+    driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
+
+
 def start():
     """Skips the test where the browser or its driver is missing."""
     tools = [importlib.util.find_spec("selenium"), shutil.which("chromium"), shutil.which("chromedriver")]

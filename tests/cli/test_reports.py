@@ -10,7 +10,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, example, many_classes
+from crowded import EVERY_KIND, arguments
+from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, many_classes
 from support import MAPACC, ROOT, SAMPLES, run
 
 TITLES = [f"{code} {name}" for code, name in enumerate(AWKWARD_NAMES, 1)]
@@ -20,13 +21,46 @@ def rows(sheet):
     return [list(row) for row in sheet.iter_rows(values_only=True)]
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", EVERY_KIND)
 def test_every_command_writes_every_format_at_once(name):
-    run(*example(name), "-o", "r.md", "-o", "r.xlsx", "-o", "r.html", "-o", "r.txt")
+    run(*arguments(name), "-o", "r.md", "-o", "r.tex", "-o", "r.xlsx", "-o", "r.html", "-o", "r.txt")
     title = Path("r.txt").read_text().splitlines()[0]
     assert Path("r.md").read_text().replace("\\", "").startswith(f"# {title}\n")
     assert f"<h1>{title}</h1>" in Path("r.html").read_text()
     assert rows(openpyxl.load_workbook("r.xlsx")["Notes"])[1] == ["Report", title]
+    page = Path("r.html").read_text()
+    assert re.search(r'</h1><p class="finding">[^<]{30,}\.</p>', page)
+    prose = re.sub(r"<(style|script|pre)>.*?</\1>|<[^>]*>", " ", page, flags=re.S)
+    assert re.findall(r"--[a-z]+|\s-o |'mapacc ", prose) == []
+
+
+def test_six_maps_are_ranked():
+    text = run(*arguments("six maps")).stdout
+    lines = re.findall(r"^(\w)\.tif +(\d) +([\d.]+)% .* to \d\.\d+ *(\w*) *(.*)", text, re.M)
+    assert lines == [
+        ("a", "1", "90.5", "unproven", "3 to 6"),
+        ("b", "2", "90.0", "real", "3 to 6"),
+        ("c", "3", "80.0", "real", "4 to 6"),
+        ("d", "4", "70.0", "real", "5 to 6"),
+        ("e", "5", "55.0", "real", "6"),
+        ("f", "6", "40.0", "", ""),
+    ]
+    # d was given before a, so this difference is turned round.
+    low, high = re.search(r"^a.tif - d.tif +20.5% +(\S+) to (\S+)% .* real$", text, re.M).groups()
+    assert 0 < float(low) < 20.5 < float(high)
+    assert "Its lead over c.tif, d.tif, e.tif, f.tif is real" in " ".join(text.split())
+
+
+def test_a_page_says_why_given_priors_have_no_areas():
+    page = run(*EXAMPLES["priors"], "--format", "html").stdout
+    assert "There are no areas, because the priors already state" in page and "Landis" not in page
+
+
+def test_margins_follow_the_rows():
+    Path("two.csv").write_text(",A,B\nA,50,50\nB,0,100\n")
+    text = run("matrix", "two.csv", "--rows", "reference", "--format", "markdown").stdout
+    assert "| Total | Producer's accuracy: Sample |" in text and "| A | 50 | 50 | 100 | 50.0% |" in text
+    assert "| User's accuracy: Sample | 100.0% | 66.7% |  | 75.0% |" in text
 
 
 def test_sheets_hold_the_unrounded_figures():

@@ -1,5 +1,6 @@
 #include "mapacc/report/text.hpp"
 
+#include <map>
 #include <random>
 #include <sstream>
 
@@ -45,7 +46,7 @@ TEST(Terminal, ControlCharactersAreNeutralised) {
 }
 
 TEST(Terminal, WrappingKeepsEveryCharacterWithinTheWidth) {
-  const std::vector<std::string> pieces{"a", "word", " ", " ", "森", "e\u0301"};
+  const std::vector<std::string> pieces{"a", "word", " ", " ", "/", "森", "e\u0301"};
   std::mt19937 random(1);
   for (int trial = 0; trial < 500; ++trial) {
     std::string text;
@@ -68,7 +69,8 @@ TEST(Text, LeadsWithTheMapBesideTheSample) {
   add_made_up_map(result, Design::kPriors);
   const std::string text = to_text(present(result));
   EXPECT_THAT(report_lines(text).at(4), ContainsRegex("Overall accuracy +83.0% +55.0% +52.0 to 57.0%"));
-  EXPECT_THAT(text, HasSubstr("\"slight\""));
+  EXPECT_THAT(text, Not(HasSubstr("slight")));
+  EXPECT_THAT(to_text(present(result, {.all = true})), HasSubstr("\"slight\""));
   EXPECT_THAT(text, HasSubstr("P(reference given map)"));
   EXPECT_THAT(text, Not(HasSubstr("Matthews")));
   EXPECT_THAT(to_text(present(result, {.all = true})), HasSubstr("Matthews"));
@@ -76,9 +78,9 @@ TEST(Text, LeadsWithTheMapBesideTheSample) {
 
 TEST(Text, RowsCanBeTheReference) {
   const Assessment result = made_up_result({"a", "b"});
-  EXPECT_THAT(to_text(present(result)), ContainsRegex("\nMap +1 a +2 b +Total\n1 a +100 +101 +201\n"));
+  EXPECT_THAT(to_text(present(result)), ContainsRegex("\nMap +1 a +2 b +Total +Sample\n1 a +100 +101 +201 +-\n"));
   EXPECT_THAT(to_text(present(result, {.rows = Axis::kReference})),
-              ContainsRegex("\nReference +1 a +2 b +Total\n1 a +100 +200 +300\n"));
+              ContainsRegex("\nReference +1 a +2 b +Total +Sample\n1 a +100 +200 +300 +-\n"));
 }
 
 TEST(Text, WideCharactersLineUp) {
@@ -97,6 +99,21 @@ TEST(Text, ManyLongNamesFitAndNoCellIsLost) {
   for (const double cell : result.sample.matrix.cells()) {
     EXPECT_THAT(text, HasSubstr(' ' + format_number(cell, doc::kCount)));
   }
+}
+
+TEST(Text, NoHeadingBreaksInsideAWord) {
+  const std::vector<std::string> names{"Landwirtschaftsfläche", "Широколиственные леса", "Evergreen broadleaved"};
+  doc::Table table{.row_heading = "Verwaltungsgemeinschaft", .rows = {{"a/rather/long/path/to/the/map/of/2020.tif"}}};
+  for (std::size_t j = 0; j < 18; ++j) {
+    table.columns.push_back({names[j % 3]});
+    table.rows[0].cells.emplace_back(doc::Number{{1}});
+  }
+  std::map<std::string, int> words;
+  std::istringstream text(to_text({"T", {{"", {table}}}}));
+  for (std::string word; text >> word;) ++words[word];
+  for (const char* word : {"Landwirtschaftsfläche", "Широколиственные", "broadleaved"}) EXPECT_EQ(words[word], 6) << word;
+  EXPECT_GT(words[table.row_heading], 1);
+  EXPECT_EQ(words[table.rows[0].label], words[table.row_heading]);
 }
 
 TEST(Text, AHugeMatrixGivesItsLargestConfusions) {

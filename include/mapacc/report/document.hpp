@@ -16,6 +16,7 @@ using Cell = std::variant<std::string, Number>;
 struct Column {
   std::string title;
   std::string group;  ///< A heading that neighbours share.
+  std::string unit;   ///< Follows the title, so that the table can be read without its section.
 };
 
 struct Row {
@@ -34,6 +35,11 @@ struct Table {
   std::vector<std::string> class_keys;
   /// It is the answer, to be shown large: a figure in each row, of which the last column matters most.
   bool headline = false;
+  /// Of a matrix: so many columns and rows of accuracies follow its totals.
+  std::size_t margins = 0;
+
+  /// The rows before the total.
+  [[nodiscard]] std::size_t body_rows() const { return rows.size() - margins - (ends_with_total ? 1 : 0); }
 };
 
 struct Paragraph {
@@ -64,6 +70,7 @@ struct Section {
 struct Document {
   std::string title;
   std::vector<Section> sections;
+  std::string finding;  ///< The result in a few sentences, which all formats but plain text open with.
 };
 
 }  // namespace mapacc::doc

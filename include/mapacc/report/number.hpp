@@ -11,6 +11,7 @@ enum class Scale {
   kShare,        ///< From 0 to 1, shown as a percentage.
   kCoefficient,  ///< At most 1, shown as it is.
   kProbability,  ///< The same, but never taken for 0, however small.
+  kScore,        ///< Of any size, and to be typed in elsewhere: seven digits, without separators.
 };
 
 struct NumberFormat {

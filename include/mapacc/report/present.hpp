@@ -18,7 +18,8 @@ struct ReportOptions {
   bool warnings = true;  ///< Off where the reader sees them anyway.
   /// With more classes, the largest confusions stand in for a matrix.
   std::size_t most_matrix_classes = 50;
-  /// For a reader who was not there: adds explanations, the methods, and what it takes to repeat the result.
+  /// For a reader who was not there: adds explanations, the methods, and what it takes to repeat the result,
+  /// and leaves out all advice on options.
   bool full = false;
   std::string command_line;             ///< As it can be pasted into a shell, if there was one.
   const MapPicture* picture = nullptr;  ///< Of the map that was assessed, if one was made.

@@ -24,6 +24,7 @@ std::string with_separators(std::string digits) {
 
 std::string format_number(double value, NumberFormat format) {
   if (!std::isfinite(value)) return "-";
+  if (format.scale == Scale::kScore) return fmt::format("{:.7g}", value);
   if (std::abs(value) < kRoundingError && format.scale != Scale::kProbability) value = 0;
   if (std::abs(value - 1) < kRoundingError) value = 1;
   const double one = format.scale == Scale::kShare ? 100 : 1;

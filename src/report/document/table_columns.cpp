@@ -1,5 +1,7 @@
 #include "report/document/table_columns.hpp"
 
+#include <algorithm>
+
 namespace mapacc {
 
 std::vector<ShownColumn> shown_columns(const doc::Table& table) {
@@ -13,6 +15,7 @@ std::vector<ShownColumn> shown_columns(const doc::Table& table) {
       has_limits = has_limits || (number != nullptr && number->figure.has_limits());
     }
     shown.push_back({table.columns[j], j, has_numbers ? ShownColumn::kNumbers : ShownColumn::kText});
+    if (!shown.back().unit.empty()) shown.back().title += " (" + shown.back().unit + ")";
     if (has_limits) shown.push_back({{table.limits_title, table.columns[j].group}, j, ShownColumn::kLimits});
   }
   return shown;
@@ -30,10 +33,19 @@ std::string full_title(const doc::Column& column) {
   return column.group.empty() ? column.title : column.group + ": " + column.title;
 }
 
-std::string keyed_label(const doc::Table& table, std::size_t row) {
-  const std::string& label = table.rows[row].label;
-  if (row >= table.class_keys.size() || (label + ' ').starts_with(table.class_keys[row] + ' ')) return label;
-  return table.class_keys[row] + ' ' + label;
+std::span<const ShownColumn> first_group(std::span<const ShownColumn> columns) {
+  const std::string& group = columns[0].group;
+  std::size_t count = 1;
+  while (count < columns.size() && !group.empty() && columns[count].group == group) ++count;
+  return columns.first(count);
+}
+
+bool has_groups(std::span<const ShownColumn> columns) {
+  return !std::ranges::all_of(columns, &std::string::empty, &ShownColumn::group);
+}
+
+bool has_titles(std::span<const ShownColumn> columns) {
+  return !std::ranges::all_of(columns, &std::string::empty, &ShownColumn::title);
 }
 
 }  // namespace mapacc

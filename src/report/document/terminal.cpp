@@ -35,6 +35,28 @@ std::string padding_for(std::string_view text, std::size_t width) {
   return std::string(width - std::min(width, display_width(text)), ' ');
 }
 
+double letter_width(const Character& character) {
+  const auto among = [&](std::string_view letters) {
+    return letters.find(character.bytes) != std::string_view::npos;
+  };
+  if (character.code >= '0' && character.code <= '9') return 1;
+  if (among(" .,:;'()-/fijlrt")) return 0.6;
+  if (among("%@MWmwЖФШЩЮжфшщю")) return 1.55;
+  const auto columns = static_cast<double>(display_width(character.bytes));
+  return character.code > 0 && utf8proc_category(character.code) == UTF8PROC_CATEGORY_LU ? 1.3 * columns
+                                                                                         : columns;
+}
+
+/// Takes from the end of a full line what is to start the next.
+std::string take_last_word(std::string& line) {
+  const std::size_t space = line.rfind(' ');
+  const std::size_t gap = space != std::string::npos ? space : line.rfind('/');
+  if (gap == std::string::npos || gap == 0) return {};
+  std::string word = line.substr(gap + 1);
+  line.erase(gap == space ? gap : gap + 1);
+  return word;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -61,10 +83,7 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
     const std::string_view character = take_character(rest).bytes;
     const std::size_t columns = display_width(character);
     if (used > 0 && used + columns > width) {
-      std::string& full = lines.back();
-      const std::size_t space = character == " " ? std::string::npos : full.rfind(' ');
-      std::string carried = space == std::string::npos ? "" : full.substr(space + 1);
-      full.erase(std::min(space, full.size()));
+      std::string carried = character == " " ? "" : take_last_word(lines.back());
       used = display_width(carried);
       lines.push_back(std::move(carried));
     }
@@ -73,6 +92,12 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
     used += columns;
   }
   return lines;
+}
+
+double typeset_width(std::string_view text) {
+  double width = 0;
+  while (!text.empty()) width += letter_width(take_character(text));
+  return width;
 }
 
 std::string align_left(std::string_view text, std::size_t width) {

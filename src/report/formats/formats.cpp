@@ -3,6 +3,7 @@
 #include <array>
 
 #include "mapacc/report/html.hpp"
+#include "mapacc/report/latex.hpp"
 #include "mapacc/report/markdown.hpp"
 #include "mapacc/report/text.hpp"
 #include "mapacc/report/xlsx.hpp"
@@ -46,6 +47,7 @@ std::span<const ReportFormat> report_formats() {
       {"csv", ".csv", write_data<&Report::csv>},
       {"html", ".html", write_in_full<to_html>},
       {"markdown", ".md", write_in_full<to_markdown>},
+      {"latex", ".tex", write_in_full<to_latex>},
       {"xlsx", ".xlsx", write_workbook, true},
   });
   return kFormats;

@@ -1,10 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "mapacc/model/text.hpp"
 #include "mapacc/report/terminal.hpp"
 #include "report/html/blocks.hpp"
 #include "report/html/svg.hpp"
@@ -12,23 +13,12 @@
 namespace mapacc::html {
 namespace {
 
-constexpr double kChartWidth = 960;
-constexpr double kChartTop = 42;
-constexpr double kPanelGap = 76;
-constexpr double kLetterWidth = 7.4;
-constexpr std::size_t kMostLabelLetters = 40;
-
-/// Cut in the middle, as file names differ at their ends.
-std::string short_label(const std::string& label) {
-  if (display_width(label) <= kMostLabelLetters) return label;
-  std::string text = printable(label);
-  const auto starts_letter = [&](std::size_t at) { return (text[at] & 0xc0) != 0x80; };
-  std::size_t head = kMostLabelLetters / 2 - 1;
-  std::size_t tail = text.size() - head;
-  while (!starts_letter(head)) --head;
-  while (!starts_letter(tail)) --tail;
-  return text.replace(head, tail - head, "…");
-}
+constexpr double kWideChart = 760;
+constexpr double kNarrowChart = 340;
+constexpr double kLineHeight = 14;
+/// Of a panel's title and ticks.
+constexpr double kAxisHeight = 42;
+constexpr std::size_t kLabelLetters = 36;
 
 std::pair<double, double> range_of(const doc::IntervalChart& chart) {
   double low = std::numeric_limits<double>::infinity();
@@ -68,50 +58,99 @@ void draw_bar(Element row, const char* look, double from, double to, double top,
 
 class IntervalWriter {
  public:
-  IntervalWriter(Element figure, const doc::IntervalChart& chart)
-      : chart_(chart),
-        row_height_(chart.labels.size() > 15 ? 20 : 30),
-        bottom_(kChartTop + row_height_ * static_cast<double>(chart.labels.size())),
-        svg_(add_svg(figure, kChartWidth, bottom_ + 4, chart.title)) {}
+  explicit IntervalWriter(const doc::IntervalChart& chart)
+      : chart_(chart), mark_height_(chart.labels.size() > 15 ? 20 : 26), range_(range_of(chart)) {
+    for (const std::string& label : chart.labels) labels_.push_back(wrap(label, kLabelLetters));
+  }
 
-  void write() {
-    std::size_t letters = 0;
-    for (std::size_t i = 0; i < chart_.labels.size(); ++i) {
-      const std::string label = short_label(chart_.labels[i]);
-      letters = std::max(letters, display_width(label));
-      if (i % 2 == 0) draw_bar(svg_, "stripe", 0, kChartWidth, middle(i) - row_height_ / 2, row_height_);
-      add_label(svg_, "", 6, middle(i) + 4.5, "start", label).add("title", chart_.labels[i]);
+  /// The labels on the left, and the panels side by side.
+  void write_wide(Element figure) const {
+    const std::vector<Band> rows = bands(0, false);
+    Element svg = add_svg(figure, kWideChart, rows.back().bottom + 4, chart_.title);
+    write_stripes(svg, rows, kWideChart);
+    const double left = write_labels(svg, rows) + 10;
+    const double pitch = (kWideChart - left) / static_cast<double>(chart_.panels.size());
+    for (std::size_t j = 0; j < chart_.panels.size(); ++j) {
+      const double from = left + pitch * static_cast<double>(j);
+      write_panel(svg, chart_.panels[j], rows, from + 6, from + pitch - 6);
     }
-    double left = 34 + kLetterWidth * static_cast<double>(letters);
-    const double pitch = (kChartWidth - left + kPanelGap - 36) / static_cast<double>(chart_.panels.size());
-    const auto [low, high] = range_of(chart_);
-    for (const auto& panel : chart_.panels) {
-      write_panel(panel, Ruler(low, high, chart_.panels.size() > 1 ? 5 : 7, left, left + pitch - kPanelGap));
-      add_label(svg_, "panel", left + (pitch - kPanelGap) / 2, 14, "middle", panel.title);
-      left += pitch;
+  }
+
+  /// For a phone: each label above its figure, and the panels below each other.
+  void write_narrow(Element figure) const {
+    const double pitch = bands(0, true).back().bottom + 10;
+    Element svg =
+        add_svg(figure, kNarrowChart, pitch * static_cast<double>(chart_.panels.size()), chart_.title);
+    svg.set({"class", "narrow"});
+    for (std::size_t j = 0; j < chart_.panels.size(); ++j) {
+      const std::vector<Band> rows = bands(pitch * static_cast<double>(j), true);
+      write_stripes(svg, rows, kNarrowChart);
+      write_panel(svg, chart_.panels[j], rows, 0, kNarrowChart);
+      write_labels(svg, rows);
     }
   }
 
  private:
-  [[nodiscard]] double middle(std::size_t row) const {
-    return kChartTop + row_height_ * (static_cast<double>(row) + 0.5);
+  /// Where a row lies, and the middles of its label and its marks.
+  struct Band {
+    double top, label, marks, bottom;
+  };
+
+  [[nodiscard]] std::vector<Band> bands(double top, bool stacked) const {
+    std::vector<Band> rows;
+    for (top += kAxisHeight; rows.size() < labels_.size(); top = rows.back().bottom) {
+      const double text = kLineHeight * static_cast<double>(labels_[rows.size()].size()) + 4;
+      const double bottom = top + (stacked ? text + mark_height_ : std::max(text, mark_height_));
+      const double middle = (top + bottom) / 2;
+      rows.push_back(stacked ? Band{top, top + text / 2 + 2, bottom - mark_height_ / 2, bottom}
+                             : Band{top, middle, middle, bottom});
+    }
+    return rows;
   }
 
-  void write_panel(const doc::IntervalChart::Panel& panel, const Ruler& x) {
-    for (const double tick : x.ticks()) {
-      add_line(svg_, "gridline", x(tick), kChartTop - 3, x(tick), bottom_);
-      add_label(svg_, "tick", x(tick), kChartTop - 8, "middle", x.label(tick, chart_.format.scale));
+  static void write_stripes(Element svg, const std::vector<Band>& rows, double width) {
+    for (std::size_t i = 0; i < rows.size(); i += 2)
+      draw_bar(svg, "stripe", 0, width, rows[i].top, rows[i].bottom - rows[i].top);
+  }
+
+  /// Gives the width of the widest.
+  double write_labels(Element svg, const std::vector<Band>& rows) const {  // NOLINT(modernize-use-nodiscard)
+    double widest = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Element label = svg.add("g", {{"class", "label"}});
+      double y = rows[i].label + 4 - kLineHeight * static_cast<double>(labels_[i].size() - 1) / 2;
+      for (const std::string& line : labels_[i]) {
+        add_label(label, "", 4, std::exchange(y, y + kLineHeight), "start", line);
+        widest = std::max(widest, label_width(line));
+      }
     }
-    if (const auto& at = chart_.landmark) add_line(svg_, "landmark", x(*at), kChartTop - 3, x(*at), bottom_);
+    return widest;
+  }
+
+  /// All of it, the outer ticks' labels too, lies between `left` and `right`.
+  void write_panel(Element svg, const doc::IntervalChart::Panel& panel, const std::vector<Band>& rows,
+                   double left, double right) const {
+    constexpr int kMostSteps = 7;
+    const auto [low, high] = range_;
+    const doc::Scale scale = chart_.format.scale;
+    const double inset = Ruler(low, high, kMostSteps, 0, 1).widest_label(scale) / 2 + 4;
+    const Ruler x = Ruler::across(low, high, kMostSteps, left + inset, right - inset, scale);
+    const double top = rows.front().top - 3, bottom = rows.back().bottom;
+    add_label(svg, "panel", (left + right) / 2, top - 25, "middle", panel.title);
+    for (const double tick : x.ticks()) {
+      add_line(svg, "gridline", x(tick), top, x(tick), bottom);
+      add_label(svg, "tick", x(tick), top - 5, "middle", x.label(tick, scale));
+    }
+    if (const auto& at = chart_.landmark) add_line(svg, "landmark", x(*at), top, x(*at), bottom);
     for (std::size_t i = 0; i < panel.figures.size(); ++i) {
       const Figure& figure = panel.figures[i];
       const double other = panel.others.empty() ? kUndefined : panel.others[i];
-      Element row = svg_.add("g");
+      Element row = svg.add("g");
       const std::string limits = doc::format_limits({figure, chart_.format});
       row.add("title", fmt::format("{}: {}{}", chart_.labels[i], format_number(figure.value, chart_.format),
                                    limits.empty() ? "" : " (" + limits + ")"));
-      chart_.bars ? write_bars(row, figure, other, x, middle(i))
-                  : write_dots(row, figure, other, x, middle(i));
+      chart_.bars ? write_bars(row, figure, other, x, rows[i].marks)
+                  : write_dots(row, figure, other, x, rows[i].marks);
     }
   }
 
@@ -124,7 +163,7 @@ class IntervalWriter {
 
   void write_bars(Element row, const Figure& figure, double other, const Ruler& x, double y) const {
     const bool paired = !std::isnan(other);
-    const double height = (row_height_ - 6) / (paired ? 2 : 1.25);
+    const double height = (mark_height_ - 6) / (paired ? 2 : 1.25);
     const double top = paired ? y : y - height / 2;
     if (paired) draw_bar(row, "other bar", x(0), x(other), y - height, height);
     if (figure.defined()) draw_bar(row, "main bar", x(0), x(figure.value), top, height);
@@ -132,16 +171,19 @@ class IntervalWriter {
   }
 
   const doc::IntervalChart& chart_;
-  double row_height_, bottom_;
-  Element svg_;
+  double mark_height_;
+  std::pair<double, double> range_;
+  std::vector<std::vector<std::string>> labels_;  ///< The lines of each.
 };
 
 }  // namespace
 
 void draw(Element parent, const doc::IntervalChart& chart) {
   if (chart.labels.empty() || chart.panels.empty()) return;
-  Element figure = parent.add("figure", {{"class", "wide"}});
-  IntervalWriter(figure, chart).write();
+  Element figure = parent.add("figure", {{"class", "intervals"}});
+  const IntervalWriter writer(chart);
+  writer.write_wide(figure);
+  writer.write_narrow(figure);
   if (chart.figures_name.empty()) return;
   Element key = figure.add("ul", {{"class", "key"}});
   const auto explain = [&](const std::string& name, const char* bar, const char* dot) {

@@ -5,8 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "embedded/copy.js.hpp"
 #include "embedded/page.css.hpp"
 #include "embedded/page.html.hpp"
+#include "embedded/save.js.hpp"
 #include "embedded/sort.js.hpp"
 #include "mapacc/report/html.hpp"
 #include "report/html/blocks.hpp"
@@ -77,9 +79,12 @@ std::string to_html(const doc::Document& document) {
     return page.find_node([&](pugi::xml_node node) { return node.name() == tag; });
   };
   html::embed_code(slot("style"), embedded::kPageCss);
-  html::embed_code(slot("script"), embedded::kSortJs);
+  html::embed_code(slot("script"),
+                   fmt::format("{}{}{}", embedded::kSortJs, embedded::kCopyJs, embedded::kSaveJs));
   html::Element(slot("title")).add_text(document.title);
   html::Element(slot("h1")).add_text(document.title);
+  if (!document.finding.empty())
+    html::Element(slot("header")).add("p", {{"class", "finding"}}, document.finding);
   html::Element body(slot("main"));
   body.add_text("");
   for (const doc::Section& section : document.sections) {

@@ -84,7 +84,7 @@ void draw(Element parent, const doc::Picture& picture) {
   for (const auto& [name, colour] : picture.palette) {
     if (name.empty()) continue;
     add_key_entry(key, name).add(
-        "rect", {{"x", -7}, {"y", -7}, {"width", 14}, {"height", 14}, {"fill", colour}, {"stroke", "#0003"}});
+        "rect", {{"x", -7}, {"y", -7}, {"width", 14}, {"height", 14}, {"fill", colour}, {"class", "swatch"}});
   }
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -47,13 +48,14 @@ void draw(Element parent, const doc::Plot& plot, bool small) {
   if (!plot.note.empty()) caption.add("span", plot.note);
 
   const double side = small ? 130 : 270;
-  const double left = small && plot.y.format.scale != doc::Scale::kAmount ? 38 : 66;
   const double top = 10;
   const int steps = small ? 2 : 5;
-  const Ruler x(plot.x.low, plot.x.high, steps, left, left + side);
   const Ruler y(plot.y.low, plot.y.high, steps, top + side, top);
-  Element svg = add_svg(figure, left + side + 20, top + side + (small ? 20 : 42),
-                        fmt::format("{}: {} against {}", plot.title, plot.y.title, plot.x.title));
+  const double left = y.widest_label(plot.y.format.scale) + (small ? 8 : 28);
+  const Ruler x = Ruler::across(plot.x.low, plot.x.high, steps, left, left + side, plot.x.format.scale);
+  Element svg =
+      add_svg(figure, left + side + x.widest_label(plot.x.format.scale) / 2 + 2,
+              top + side + (small ? 20 : 42), fmt::format("{} against {}", plot.y.title, plot.x.title));
   for (const double tick : x.ticks()) {
     if (plot.x.ordinal && std::abs(tick - std::round(tick)) > 1e-6) continue;
     add_line(svg, "gridline", x(tick), top, x(tick), top + side);
@@ -72,7 +74,7 @@ void draw(Element parent, const doc::Plot& plot, bool small) {
   for (const auto& series : plot.series) draw_series(svg, series, x, y);
   if (small) return;
   add_label(svg, "", left + side / 2, top + side + 36, "middle", plot.x.title);
-  add_label(svg, "", -top - side / 2, 12, "middle", plot.y.title).set({"transform", "rotate(-90)"});
+  add_label(svg, "", -top - side / 2, 13, "middle", plot.y.title).set({"transform", "rotate(-90)"});
   draw_plot_key(figure, plot);
 }
 

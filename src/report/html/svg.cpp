@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "mapacc/report/terminal.hpp"
+
 namespace mapacc::html {
 namespace {
 
@@ -30,6 +32,15 @@ Ruler::Ruler(double low, double high, int most_steps, double from, double to) : 
   high_ = step_ * std::ceil(high / step_ - kTickSlack);
 }
 
+Ruler Ruler::across(double low, double high, int most_steps, double from, double to, doc::Scale scale) {
+  constexpr double kLabelGap = 8;
+  for (;; --most_steps) {
+    const Ruler ruler(low, high, most_steps, from, to);
+    if (most_steps == 1 || ruler(ruler.low_ + ruler.step_) - from >= ruler.widest_label(scale) + kLabelGap)
+      return ruler;
+  }
+}
+
 double Ruler::operator()(double value) const {
   return from_ + (to_ - from_) * std::clamp((value - low_) / (high_ - low_), 0.0, 1.0);
 }
@@ -45,6 +56,15 @@ std::string Ruler::label(double tick, doc::Scale scale) const {
   const double shown_step = scale == doc::Scale::kShare ? 100 * step_ : step_;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(shown_step) - kTickSlack)));
   return doc::format_number(tick, {scale, decimals});
+}
+
+double Ruler::widest_label(doc::Scale scale) const {
+  return std::max(label_width(label(low_, scale)), label_width(label(high_, scale)));
+}
+
+double label_width(std::string_view text) {
+  constexpr double kDigitWidth = 7.7;
+  return kDigitWidth * typeset_width(text);
 }
 
 Element add_svg(Element parent, double width, double height, std::string_view description) {

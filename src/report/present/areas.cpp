@@ -1,4 +1,5 @@
 #include "report/sections/charts.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/parts.hpp"
 #include "report/sections/zones.hpp"
 
@@ -24,11 +25,14 @@ doc::Document present(const MappedAreas& result, const ReportOptions& options) {
   add_row("Total", total);
 
   std::string note = result.on_ellipsoid ? "Each pixel counts with its area on the ellipsoid. " : "";
-  note += named_value(result.provenance.inputs, "map_2").empty()
-              ? "These areas include the map's errors; 'mapacc assess' corrects for them."
-              : "These areas include the errors of both maps; 'mapacc change' corrects for them.";
+  const bool dated = !named_value(result.provenance.inputs, "map_2").empty();
+  note += dated
+              ? "These areas include the errors of both maps" +
+                    hint(options, "; 'mapacc change' corrects for them")
+              : "These areas include the map's errors" + hint(options, "; 'mapacc assess' corrects for them");
   doc::Document document{"Mapped areas of " + subject_of(result.provenance),
-                         {{"", {std::move(table), doc::Paragraph{note}}}}};
+                         {{"", {std::move(table), doc::Paragraph{note + "."}}}},
+                         finding_of(result)};
   lead_with(document.sections.front(), area_chart(result));
   add_zone_sections(result, document);
   close_document(document, result.warnings, result.provenance, options);

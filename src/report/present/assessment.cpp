@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "base/words.hpp"
 #include "report/sections/advice.hpp"
 #include "report/sections/charts.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/images.hpp"
 #include "report/sections/matrix.hpp"
 #include "report/sections/methods.hpp"
@@ -81,10 +82,10 @@ doc::Section answer_section(const Assessment& result, const ReportOptions& optio
     return field.figure == &Accuracy::overall_accuracy || field.figure == &Accuracy::kappa;
   };
   doc::Section section;
-  // The headline means little after these, so they come before it.
+  // A full report has them in its finding.
   for (const Warning& warning : result.warnings) {
-    if (is_among(warning.code, "one_class_reference priors_too_loose not_random"))
-      section.blocks.emplace_back(doc::Paragraph{warning.message});
+    if (undermines_headline(warning) && !options.full)
+      section.blocks.emplace_back(doc::Paragraph{warning_text(warning, options)});
   }
   doc::Table table = overall_table(result, false, is_headline);
   table.headline = true;
@@ -94,7 +95,7 @@ doc::Section answer_section(const Assessment& result, const ReportOptions& optio
     section.blocks.emplace_back(
         doc::Paragraph{std::string(design_sentence(result.map->design, priors_of(result.provenance))) + why});
   } else {
-    std::ranges::move(ways_to_map_accuracy(result), std::back_inserter(section.blocks));
+    std::ranges::move(ways_to_map_accuracy(result, options), std::back_inserter(section.blocks));
   }
   return section;
 }
@@ -108,31 +109,38 @@ doc::NumberFormat count_format(const ErrorMatrix& matrix) {
 doc::Section counts_section(const Assessment& result, const ReportOptions& options) {
   const ErrorMatrix& matrix = result.sample.matrix;
   return matrix_section(fmt::format("Error matrix ({})", unit_title(result.unit)), matrix, result.classes,
-                        count_format(matrix), MatrixTotals::kBoth, options);
+                        count_format(matrix), margins_of_counts(result.sample, result.map), options);
 }
 
 doc::Section shares_section(const Assessment& result, const ReportOptions& options) {
   const bool equal = priors_of(result.provenance) == PriorsFrom::kEqual;
   return matrix_section(equal ? "Error matrix (with equal priors)" : "Error matrix (share of the whole map)",
-                        result.map->matrix, result.classes, {doc::Scale::kShare, 2}, MatrixTotals::kBoth,
-                        options);
+                        result.map->matrix, result.classes, {doc::Scale::kShare, 2},
+                        std::array{Margin{"", &*result.map}}, options);
 }
 
 doc::Section class_section(const Assessment& result, const ReportOptions& options) {
   doc::Table table = table_with_limits(result, "Class");
   for (const ClassInfo& info : result.classes) table.rows.push_back({info.title()});
   const auto add_column = [&](doc::Column column, const FigureField<ClassAccuracy>& field,
-                              const Accuracy& accuracy) {
+                              const Accuracy& accuracy, bool with_limits) {
     table.columns.push_back(std::move(column));
     for (std::size_t i = 0; i < table.rows.size(); ++i) {
-      table.rows[i].cells.emplace_back(figure_cell(field, accuracy.per_class[i]));
+      const auto [figure, format] = figure_cell(field, accuracy.per_class[i]);
+      table.rows[i].cells.emplace_back(doc::Number{with_limits ? figure : Figure{figure.value}, format});
     }
   };
   for (const auto& field : class_figures()) {
     if (!is_shown(field, options)) continue;
     const std::string title(field.title);
-    add_column(result.map ? doc::Column{"Sample", title} : doc::Column{title}, field, result.sample);
-    if (result.map) add_column({"Map", title}, field, *result.map);
+    // F1 and IoU follow from the two accuracies, and so get one column each unless all is asked for.
+    if (!options.all && field.figure != &ClassAccuracy::users_accuracy &&
+        field.figure != &ClassAccuracy::producers_accuracy) {
+      add_column({title, result.map ? "Map" : ""}, field, best_figures(result), false);
+      continue;
+    }
+    add_column(result.map ? doc::Column{"Sample", title} : doc::Column{title}, field, result.sample, true);
+    if (result.map) add_column({"Map", title}, field, *result.map, true);
   }
   doc::Section section{
       "Accuracy by class",
@@ -147,8 +155,7 @@ doc::Section posterior_section(const Assessment& result, const ReportOptions& op
   const bool equal = priors_of(result.provenance) == PriorsFrom::kEqual;
   return matrix_section(fmt::format("What each mapped class {}: P(reference given map)",
                                     equal ? "would be with equal priors" : "really is"),
-                        result.map->reference_given_map, result.classes, doc::kPercent, MatrixTotals::kNone,
-                        options);
+                        result.map->reference_given_map, result.classes, doc::kPercent, {}, options);
 }
 
 doc::Section area_section(const Assessment& result) {
@@ -161,11 +168,11 @@ doc::Section area_section(const Assessment& result) {
   const doc::NumberFormat format = amount_format(total);
 
   doc::Table table = table_with_limits(result, "Class");
-  if (!map.mapped_area.empty()) table.columns.push_back({"Mapped"});
-  if (!map.area.empty()) table.columns.push_back({"Area", adjusted});
+  if (!map.mapped_area.empty()) table.columns.push_back(area_column("Mapped", map.area_unit));
+  if (!map.area.empty()) table.columns.push_back(area_column("Area", map.area_unit, adjusted));
   table.columns.push_back({"Share", adjusted});
-  doc::Table margins{.row_heading = "Class", .columns = {{"Standard error"}}};
-  add_margin_columns(result.figure_options, margins);
+  doc::Table margins{.row_heading = "Class", .columns = {area_column("Standard error", map.area_unit)}};
+  add_margin_columns(result.figure_options, map.area_unit, margins);
   for (std::size_t i = 0; i < result.classes.size(); ++i) {
     doc::Row row{result.classes[i].title()};
     const Figure& share = map.per_class[i].area_share;
@@ -201,6 +208,8 @@ doc::Section agreement_section(const Assessment& result, const ReportOptions& op
   const auto wanted = [&](const FigureField<Accuracy>& field) { return is_shown(field, options); };
   const Figure& kappa = best_figures(result).kappa;
   const std::string_view whose = result.map ? "map" : "sample";
+  doc::Section section{"Agreement", {overall_table(result, options.all, wanted)}};
+  if (kappa.defined() && !options.all) return section;
   std::string note =
       kappa.defined()
           ? fmt::format(
@@ -209,7 +218,8 @@ doc::Section agreement_section(const Assessment& result, const ReportOptions& op
                 whose, kappa_band(kappa.value))
           : fmt::format("The {}'s kappa is undefined, as chance alone gives full agreement.", whose);
   if (options.all) note += fmt::format(" F-beta has beta = {}.", result.figure_options.beta);
-  return {"Agreement", {overall_table(result, options.all, wanted), doc::Paragraph{note}}};
+  section.blocks.emplace_back(doc::Paragraph{note});
+  return section;
 }
 
 doc::Section strata_section(const MapAccuracy& map) {
@@ -238,11 +248,13 @@ void add_accuracy_sections(const Assessment& result, const ReportOptions& option
 
 doc::Document present(const Assessment& result, const ReportOptions& options) {
   doc::Document document{(result.has_map ? "Accuracy of " : "Areas from ") + subject_of(result.provenance)};
+  document.finding = finding_of(result);
   auto& sections = document.sections;
   const auto& map = result.map;
   const bool priors = map && map->design == Design::kPriors;
   const bool masks = !result.images.empty();
-  if (result.has_map) sections.push_back(masks ? mean_iou_section(result) : answer_section(result, options));
+  if (result.has_map)
+    sections.push_back(masks ? mean_iou_section(result, options) : answer_section(result, options));
   if (std::string sentence = unaveraged_sentence(result); !sentence.empty())
     sections.back().blocks.emplace_back(doc::Paragraph{std::move(sentence)});
   if (!result.gates.empty()) sections.push_back(gates_section(result.gates));
@@ -255,6 +267,8 @@ doc::Document present(const Assessment& result, const ReportOptions& options) {
   if (map && (!priors || map->priors_estimated) && (!masks || options.all)) {
     sections.push_back(area_section(result));
     lead_with(sections.back(), area_chart(result));
+  } else if (priors && !masks) {
+    sections.push_back(no_areas_section(result, options));
   }
   if (options.full && result.has_map)
     sections.push_back(confusions_section(result, count_format(result.sample.matrix)));

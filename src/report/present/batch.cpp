@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "mapacc/report/secrets.hpp"
+#include "report/sections/advice.hpp"
 #include "report/sections/charts.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/parts.hpp"
 #include "report/sections/variants.hpp"
 #include "report/sections/zones.hpp"
@@ -94,19 +96,21 @@ doc::Document present(const BatchSummary& summary, const ReportOptions& options)
     any_design = any_design || line.figures.map_accuracy.defined();
     any_result = any_result || line.error.empty();
     if (!line.error.empty())
-      failures.blocks.emplace_back(doc::Paragraph{without_secrets(said_of(line.name, line.error))});
+      failures.blocks.emplace_back(doc::Paragraph{
+          without_secrets(said_of(line.name, options.full ? without_advice(line.error) : line.error))});
     for (const std::string& miss : line.misses)
       misses.blocks.emplace_back(doc::Paragraph{without_secrets(said_of(line.name, miss))});
   }
 
   doc::Section table{"", {batch_table(summary, any_design)}};
   if (any_result) lead_with(table, batch_chart(summary, any_design));
-  if (any_result && !any_design) table.blocks.emplace_back(doc::Paragraph{std::string(kSampleOnlyNote)});
+  if (any_result && !any_design) table.blocks.emplace_back(doc::Paragraph{sample_only_note(options)});
   if (summary.resumed > 0)
     table.blocks.emplace_back(
         doc::Paragraph{fmt::format("Unchanged since an earlier run: {}.", summary.resumed)});
   doc::Document document{fmt::format("Accuracy of {} map{}", lines.size(), lines.size() == 1 ? "" : "s"),
-                         {std::move(table)}};
+                         {std::move(table)},
+                         finding_of(summary)};
   add_variant_sections(summary, document);
   add_batch_zones(summary, any_design, document);
   // On a terminal they are on standard error, like the warnings.

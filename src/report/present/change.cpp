@@ -8,6 +8,7 @@
 #include "mapacc/report/secrets.hpp"
 #include "report/sections/charts.hpp"
 #include "report/sections/dates.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/matrix.hpp"
 #include "report/sections/methods.hpp"
 #include "report/sections/parts.hpp"
@@ -37,7 +38,7 @@ class PeriodView {
   [[nodiscard]] doc::NumberFormat format() const { return format_; }
 
   [[nodiscard]] doc::Section net_change() const {
-    doc::Table table = new_table("Class", {{"Mapped"}, {"Adjusted"}, {"Verdict"}});
+    doc::Table table = new_table("Class", {column("Mapped"), column("Adjusted"), {"Verdict"}});
     for (std::size_t k = 0; k < period_.classes.size(); ++k)
       table.rows.push_back({period_.classes[k].title(), net_cells(period_.per_class[k])});
     doc::IntervalChart chart = chart_of(table, 1, 1);
@@ -59,7 +60,7 @@ class PeriodView {
     return section;
   }
 
-  [[nodiscard]] doc::Section real_change() const {
+  [[nodiscard]] doc::Section real_change(const ReportOptions& options) const {
     const ClassAccuracy& figures = best_figures(change_).per_class[kChange];
     doc::Table table = new_table("", {{change_.map ? "Whole map" : "Sample"}});
     const auto add = [&](std::string label, const Figure& figure, doc::NumberFormat format) {
@@ -74,10 +75,11 @@ class PeriodView {
     }
     doc::Section section{"How much of the change is real" + suffix_, {std::move(table)}};
     if (!change_.map) {
-      section.blocks.emplace_back(
-          doc::Paragraph{"These figures describe the sample, not the maps, and do not tell which classes "
-                         "grew. For that, say how the reference was chosen with --design, or draw a sample "
-                         "from both maps with 'mapacc sample'."});
+      section.blocks.emplace_back(doc::Paragraph{
+          "These figures describe the sample, not the maps, and do not tell which classes grew." +
+          hint(options,
+               " For that, say how the reference was chosen with --design, or draw a sample "
+               "from both maps with 'mapacc sample'.")});
     }
     return section;
   }
@@ -87,7 +89,8 @@ class PeriodView {
     doc::Table table =
         new_table("Period", {{"Used"}, {change_.map ? "Real" : "Real in the sample", "Mapped change"}});
     if (has_areas())
-      table.columns.insert(table.columns.end(), {{"Area", "Mapped change"}, {"Area", "Adjusted change"}});
+      table.columns.insert(table.columns.end(),
+                           {column("Area", "Mapped change"), column("Area", "Adjusted change")});
     for (const PeriodAssessment& period : result.periods) {
       const PeriodView view(result, period);
       const Assessment& own = period.change;
@@ -106,8 +109,8 @@ class PeriodView {
   }
 
   [[nodiscard]] doc::Section gain_and_loss() const {
-    doc::Table table = new_table(
-        "Class", {{"Mapped", "Gain"}, {"Adjusted", "Gain"}, {"Mapped", "Loss"}, {"Adjusted", "Loss"}});
+    doc::Table table = new_table("Class", {column("Mapped", "Gain"), column("Adjusted", "Gain"),
+                                           column("Mapped", "Loss"), column("Adjusted", "Loss")});
     for (std::size_t k = 0; k < period_.classes.size(); ++k) {
       const ClassChange& c = period_.per_class[k];
       table.rows.push_back({period_.classes[k].title(),
@@ -117,7 +120,7 @@ class PeriodView {
   }
 
   [[nodiscard]] doc::Section by_zone() const {
-    doc::Table table = new_table("Zone", {{"Class"}, {"Mapped"}, {"Adjusted"}, {"Verdict"}});
+    doc::Table table = new_table("Zone", {{"Class"}, column("Mapped"), column("Adjusted"), {"Verdict"}});
     for (std::size_t zone = 0; zone < period_.zones.size(); ++zone) {
       for (std::size_t k = 0; k < period_.classes.size(); ++k) {
         doc::Row& row =
@@ -131,7 +134,7 @@ class PeriodView {
   [[nodiscard]] doc::Section matrix(bool mapped) const {
     doc::Table table{.row_heading = "From", .class_keys = class_keys(period_.classes)};
     for (const ClassInfo& info : period_.classes) {
-      table.columns.push_back({info.title(), "To"});
+      table.columns.push_back({info.title(), "To (" + column("").unit + ")"});
       table.rows.push_back({info.title(), std::vector<doc::Cell>(period_.classes.size(), area(0))});
     }
     for (const TransitionArea& cell : period_.transitions)
@@ -149,7 +152,7 @@ class PeriodView {
     });
     const bool cut = !all && changes.size() > kMostShown;
     if (cut) changes.resize(kMostShown);
-    doc::Table table = new_table("Transition", {{"Mapped"}, {"Adjusted"}});
+    doc::Table table = new_table("Transition", {column("Mapped"), column("Adjusted")});
     for (const TransitionArea& cell : changes) {
       table.rows.push_back({describe_transition(period_.classes[cell.from], period_.classes[cell.to]).title(),
                             {area(cell.mapped_area), area(cell.area)}});
@@ -176,7 +179,7 @@ class PeriodView {
     }
     sections.push_back(matrix_section("Change against no change in the sample" + suffix_,
                                       change_.sample.matrix, change_.classes, doc::kCount,
-                                      MatrixTotals::kBoth, options));
+                                      margins_of_counts(change_.sample, change_.map), options));
     sections.push_back(reference_section(*change_.reference));
     sections.back().title += suffix_;
   }
@@ -184,6 +187,9 @@ class PeriodView {
  private:
   [[nodiscard]] std::string title(std::string_view what) const {
     return fmt::format("{} ({}){}", what, unit_, suffix_);
+  }
+  [[nodiscard]] doc::Column column(std::string heading, std::string group = {}) const {
+    return area_column(std::move(heading), change_.map->area_unit, std::move(group));
   }
   [[nodiscard]] doc::Number area(const Figure& figure) const { return {figure, format_}; }
   [[nodiscard]] doc::Number area(double value) const { return number_cell(value, format_); }
@@ -205,15 +211,16 @@ class PeriodView {
   doc::NumberFormat format_;
 };
 
-void add_answer(const PeriodView& period, std::vector<doc::Section>& sections) {
+void add_answer(const PeriodView& period, const ReportOptions& options, std::vector<doc::Section>& sections) {
   if (period.has_areas()) sections.push_back(period.net_change());
-  sections.push_back(period.real_change());
+  sections.push_back(period.real_change(options));
 }
 
 /// Its own report, but for what the whole says once.
 void add_date(const DateAssessment& date, ReportOptions options, std::vector<doc::Section>& sections) {
-  options.warnings = options.full = options.all = false;
+  options.warnings = options.all = false;
   for (doc::Section& section : present(date.assessment, options).sections) {
+    if (section.title == kMethodsTitle) break;
     section.title = without_secrets(date.name) + (section.title.empty() ? "" : ": ") + section.title;
     sections.push_back(std::move(section));
   }
@@ -223,13 +230,14 @@ void add_date(const DateAssessment& date, ReportOptions options, std::vector<doc
 
 doc::Document present(const ChangeAssessment& result, const ReportOptions& options) {
   doc::Document document{"Change from " + without_secrets(result.name_of(result.periods.back()))};
+  document.finding = finding_of(result);
   std::vector<doc::Section>& sections = document.sections;
   const PeriodView whole(result, result.periods.back());
-  add_answer(whole, sections);
+  add_answer(whole, options, sections);
   if (result.periods.size() > 1) sections.push_back(whole.summary_of(result));
   if (whole.has_areas()) sections.push_back(areas_over_time_section(result, whole.format()));
   sections.push_back(dates_section(result));
-  if (!options.all)
+  if (!options.all && !options.full)
     sections.back().blocks.emplace_back(doc::Paragraph{"--all shows each date and each period in full."});
   for (const auto& [name, date] : result.dates) {
     if (date.gates.empty() || options.all) continue;
@@ -239,7 +247,7 @@ doc::Document present(const ChangeAssessment& result, const ReportOptions& optio
   whole.add_details(options, sections);
   for (std::size_t i = 0; options.all && i + 1 < result.periods.size(); ++i) {
     const PeriodView period(result, result.periods[i]);
-    add_answer(period, sections);
+    add_answer(period, options, sections);
     period.add_details(options, sections);
   }
   for (std::size_t i = 0; options.all && i < result.dates.size(); ++i)

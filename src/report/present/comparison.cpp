@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "mapacc/report/secrets.hpp"
 #include "report/sections/charts.hpp"
 #include "report/sections/images.hpp"
 #include "report/sections/methods.hpp"
 #include "report/sections/parts.hpp"
+#include "report/sections/ranking.hpp"
 #include "report/sections/variants.hpp"
 
 namespace mapacc {
@@ -17,15 +17,6 @@ namespace {
 
 constexpr std::ptrdiff_t kMostPairsInFull = 3;
 constexpr doc::NumberFormat kPValue{doc::Scale::kProbability, 4};
-
-/// The file's name, or its path where names alone would not tell the maps apart.
-std::string compared_name(const MapComparison& result, std::size_t index) {
-  const std::string& path = result.results[index].input;
-  const bool ambiguous = std::ranges::any_of(result.results, [&](const ComparedMap& other) {
-    return other.input != path && shown_file_name(other.input) == shown_file_name(path);
-  });
-  return ambiguous ? without_secrets(path) : shown_file_name(path);
-}
 
 std::string pair_title(const MapComparison& result, const MapPair& pair) {
   return fmt::format("{} - {}", compared_name(result, pair.first), compared_name(result, pair.second));
@@ -80,13 +71,12 @@ std::string undecided_sentence(const MapComparison& result, const MapPair& pair)
       shown(difference.low), shown(difference.high), result.paired ? "percentage points" : "in kappa");
 }
 
-std::string method_note(const MapComparison& result) {
+std::string method_note(const MapComparison& result, const ReportOptions& options) {
   const DifferenceTest test = result.pairs.front().test;
   std::string note = "Differences are the first minus the second. ";
   if (!result.paired) {
-    note +=
-        "The Z test takes the matrices for independent samples. If they share their units, compare the maps "
-        "with --reference instead.";
+    note += "The Z test takes the matrices for independent samples." +
+            hint(options, " If they share their units, compare the maps with --reference instead.");
   } else if (is_census(result)) {
     note += "This is a census, so they are exact.";
   } else if (test == DifferenceTest::kNone) {
@@ -117,37 +107,40 @@ void lead_row_with(const Figure& share, doc::Row& row) {
   row.cells.emplace(row.cells.begin(), doc::Number{share, doc::kPercent});
 }
 
-doc::Section compared_maps_section(const MapComparison& result, bool titled) {
+doc::Section compared_maps_section(const MapComparison& result, const Ranking& ranking,
+                                   const ReportOptions& options) {
   const bool weighted = any_result(result).map.has_value();
   doc::Table table{.row_heading = result.paired ? "Map" : "Matrix",
                    .limits_title = limits_title(any_result(result).figure_options)};
   table.columns = {{"Overall accuracy", weighted ? "Whole map" : "Sample"},
                    {"Kappa", weighted ? "Whole map" : "Sample"}};
   if (is_by_iou(result)) table.columns.insert(table.columns.begin(), {"Mean IoU", table.columns[0].group});
-  for (std::size_t i = 0; i < result.results.size(); ++i) {
+  for (const std::size_t i : ranking.order()) {
     const Accuracy& figures = best_figures(result.results[i].assessment);
     table.rows.push_back({compared_name(result, i),
                           {doc::Number{figures.overall_accuracy, doc::kPercent},
                            doc::Number{figures.kappa, doc::kCoefficient}}});
     if (is_by_iou(result)) lead_row_with(figures.macro_iou, table.rows.back());
   }
-  doc::Section section{titled ? "Accuracy" : "", {table}};
-  lead_with(section, chart_of(table, 1));
+  doc::IntervalChart chart = chart_of(table, 1, result.paired ? 0 : 1);
+  const bool ranked = result.results.size() > 2;
+  if (ranked) ranking.add_columns(table);
+  doc::Section section{!options.full ? "" : ranked ? "Ranking" : "Accuracy", {std::move(table)}};
+  lead_with(section, std::move(chart));
   if (!result.paired) return section;
   std::string note = "All figures are for the ground that every map covers.";
   if (const std::string sentence = unaveraged_sentence(any_result(result)); !sentence.empty())
     note += " " + sentence;
   if (!weighted && is_by_iou(result)) {
-    note +=
-        " Limits and tests treat the images as if drawn at random. If they were, --design random gives each "
-        "model limits too.";
+    note += " Limits and tests treat the images as if drawn at random." +
+            hint(options, " If they were, --design random gives each model limits too.");
   } else if (!weighted) {
     note += " They describe the sample, not the maps";
     if (result.pairs.front().test != DifferenceTest::kNone)
       note += ", and limits and tests treat its points or polygons as if drawn at random";
-    note +=
-        ". To compare the maps themselves, say how the reference was chosen: --priors (class by class) or "
-        "--design (at random).";
+    note += "." + hint(options,
+                       " To compare the maps themselves, say how the reference was chosen: --priors (class "
+                       "by class) or --design (at random).");
   }
   section.blocks.emplace_back(doc::Paragraph{note});
   return section;
@@ -162,7 +155,8 @@ doc::Cell p_cell(const MapPair& pair, double p) {
   return number_cell(p, kPValue);
 }
 
-doc::Section pairs_section(const MapComparison& result) {
+doc::Section pairs_section(const MapComparison& result, const Ranking& ranking,
+                           const ReportOptions& options) {
   const bool tested = result.pairs.front().test != DifferenceTest::kNone;
   const bool adjusted = tested && result.pairs.size() > 1;
   doc::Table table{.row_heading = "Pair",
@@ -172,7 +166,8 @@ doc::Section pairs_section(const MapComparison& result) {
   if (is_by_iou(result)) table.columns.insert(table.columns.begin(), {"Mean IoU"});
   if (tested) table.columns.push_back({"p"});
   if (adjusted) table.columns.push_back({"Holm's p"});
-  for (const MapPair& pair : result.pairs) {
+  if (adjusted) table.columns.push_back({"Lead"});
+  for (const MapPair& pair : ranking.pairs()) {
     doc::Row row{pair_title(result, pair), {doc::Number{pair.differences.overall_accuracy, doc::kPercent}}};
     if (!result.paired) {
       row.cells.emplace_back(doc::Number{pair.kappa_difference, doc::kCoefficient});
@@ -181,27 +176,11 @@ doc::Section pairs_section(const MapComparison& result) {
     if (is_by_iou(result)) lead_row_with(pair.differences.macro_iou, row);
     if (tested) row.cells.push_back(p_cell(pair, pair.p));
     if (adjusted) row.cells.push_back(p_cell(pair, pair.p_holm));
+    if (adjusted) row.cells.emplace_back(lead_words(pair));
     table.rows.push_back(std::move(row));
   }
-  doc::Section section{"Differences", {table, doc::Paragraph{method_note(result)}}};
+  doc::Section section{"Differences", {table, doc::Paragraph{method_note(result, options)}}};
   lead_with(section, differences_chart(result, table, 1));
-  return section;
-}
-
-/// Of many pairs, those that are undecided share a paragraph.
-doc::Section verdict_section(const MapComparison& result) {
-  const auto undecided = std::ranges::count(result.pairs, Verdict::kUndecided, &MapPair::verdict);
-  const bool together = undecided > kMostPairsInFull;
-  doc::Section section{"Verdict"};
-  for (const MapPair& pair : result.pairs) {
-    if (!together || pair.verdict != Verdict::kUndecided)
-      section.blocks.emplace_back(doc::Paragraph{verdict_text(result, pair)});
-  }
-  if (!together) return section;
-  section.blocks.emplace_back(doc::Paragraph{fmt::format(
-      "For {} {} pairs, the data do not tell which is better. That does not make them equal: the limits "
-      "above show how large the differences may be.",
-      section.blocks.empty() ? "all" : "the other", undecided)});
   return section;
 }
 
@@ -249,12 +228,15 @@ std::string verdict_text(const MapComparison& result, const MapPair& pair) {
 doc::Document present(const MapComparison& result, const ReportOptions& options) {
   doc::Document document{
       fmt::format("Comparison of {} {}", result.results.size(), result.paired ? "maps" : "error matrices")};
-  document.sections = {compared_maps_section(result, options.full), pairs_section(result),
-                       verdict_section(result)};
+  const Ranking ranking(result);
+  document.finding = result.pairs.size() == 1 ? verdict_text(result, result.pairs[0]) : ranking.summary();
+  document.sections = {compared_maps_section(result, ranking, options),
+                       pairs_section(result, ranking, options)};
+  if (!options.full) document.sections.push_back({"Verdict", {doc::Paragraph{document.finding}}});
   if (result.paired && (options.all || std::ssize(result.pairs) <= kMostPairsInFull)) {
-    for (const MapPair& pair : result.pairs)
+    for (const MapPair& pair : ranking.pairs())
       document.sections.push_back(class_differences_section(result, pair));
-  } else if (result.paired) {
+  } else if (result.paired && !options.full) {
     document.sections.push_back(
         {"By class", {doc::Paragraph{"--all shows each pair's differences by class."}}});
   }
@@ -264,10 +246,7 @@ doc::Document present(const MapComparison& result, const ReportOptions& options)
   if (const auto& account = any_result(result).reference)
     document.sections.push_back(reference_section(*account));
   if (options.full && result.paired)
-    document.sections.push_back(methods_section(result, method_note(result)));
-  // A page opens with the answer.
-  if (options.full)
-    std::rotate(document.sections.begin(), document.sections.begin() + 2, document.sections.begin() + 3);
+    document.sections.push_back(methods_section(result, method_note(result, options)));
   close_document(document, result.warnings, result.provenance, options);
   return document;
 }

@@ -4,6 +4,7 @@
 
 #include "mapacc/model/text.hpp"
 #include "report/sections/charts.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/parts.hpp"
 
 namespace mapacc {
@@ -26,7 +27,7 @@ std::string round_note(const SamplePlan& plan) {
                      count_text(plan.size - plan.earlier_size), count_text(plan.earlier_size));
 }
 
-std::string minimum_note(const SamplePlan& plan) {
+std::string minimum_note(const SamplePlan& plan, const ReportOptions& options) {
   std::vector<std::string> raised;
   std::uint64_t minimum = 0;
   for (const StratumPlan& stratum : plan.strata) {
@@ -35,8 +36,8 @@ std::string minimum_note(const SamplePlan& plan) {
     minimum = std::max(minimum, stratum.units);
   }
   if (raised.empty()) return {};
-  return fmt::format(" The minimum of {} points (--min-per-stratum) overrides that in these strata: {}.",
-                     count_text(minimum), list_some(raised, 4));
+  return fmt::format(" The minimum of {} points{} overrides that in these strata: {}.", count_text(minimum),
+                     hint(options, " (--min-per-stratum)"), list_some(raised, 4));
 }
 
 double planned_area(const SamplePlan& plan) {
@@ -60,7 +61,8 @@ doc::IntervalChart allocation_chart(const SamplePlan& plan) {
   return chart;
 }
 
-doc::Section units_section(const SamplePlan& plan, doc::NumberFormat area_format) {
+doc::Section units_section(const SamplePlan& plan, doc::NumberFormat area_format,
+                           const ReportOptions& options) {
   const double area = planned_area(plan);
   doc::Table table{.row_heading = "Stratum",
                    .columns = {{"Area (" + area_unit_title(plan.area_unit) + ")"}, {"Share"}, {"Points"}},
@@ -78,14 +80,15 @@ doc::Section units_section(const SamplePlan& plan, doc::NumberFormat area_format
             stratum.earlier_units);
   }
   add_row("Total", area, plan.size, plan.earlier_size);
-  doc::Section section{"", {doc::Paragraph{plan_summary(plan) + minimum_note(plan) + round_note(plan)}}};
+  doc::Section section{"",
+                       {doc::Paragraph{plan_summary(plan) + minimum_note(plan, options) + round_note(plan)}}};
   if (plan.design != SampleDesign::kStratified) return section;
   if (plan.strata.size() <= kMostChartRows) section.blocks.emplace_back(allocation_chart(plan));
   section.blocks.emplace_back(std::move(table));
   return section;
 }
 
-std::string precision_note(const SamplePlan& plan) {
+std::string precision_note(const SamplePlan& plan, const ReportOptions& options) {
   constexpr doc::NumberFormat kFine{doc::Scale::kShare, 2};
   const Figure& overall = plan.overall_accuracy;
   std::string note =
@@ -104,11 +107,13 @@ std::string precision_note(const SamplePlan& plan) {
         "so a target may be passed by far.";
   }
   if (plan.accuracy_assumed)
-    note += " The user's accuracies are assumed: give your own with --expected-accuracy.";
+    note += " The user's accuracies are assumed" + hint(options, ": give your own with --expected-accuracy") +
+            ".";
   return note;
 }
 
-doc::Section precision_section(const SamplePlan& plan, doc::NumberFormat area_format) {
+doc::Section precision_section(const SamplePlan& plan, doc::NumberFormat area_format,
+                               const ReportOptions& options) {
   const std::string area = "Area (" + area_unit_title(plan.area_unit) + ")";
   doc::Table table{.row_heading = "Class",
                    .columns = {{"Points"},
@@ -126,7 +131,7 @@ doc::Section precision_section(const SamplePlan& plan, doc::NumberFormat area_fo
           number_cell(entry.producers_accuracy.se, doc::kPercent),
           number_cell(entry.mapped_area, area_format), number_cell(entry.area.se, area_format)}});
   }
-  return {"Precision to expect", {std::move(table), doc::Paragraph{precision_note(plan)}}};
+  return {"Precision to expect", {std::move(table), doc::Paragraph{precision_note(plan, options)}}};
 }
 
 }  // namespace
@@ -137,18 +142,19 @@ doc::Document present(const SamplePlan& plan, const ReportOptions& options) {
   const bool dated = !named_value(plan.provenance.inputs, "map_2").empty();
   const std::string_view command = continuous ? "continuous" : dated ? "change" : "assess";
   const std::string next =
-      plan.seed
-          ? fmt::format(
-                "Drawn with --seed {}. Fill in the {} in the order of 'plotid', and give the file to 'mapacc "
-                "{}'.",
-                *plan.seed, dated ? "fields 'reference1' and 'reference2'" : "field 'reference'", command)
-          : "Nothing was drawn. To draw the points, add -o points.gpkg.";
-  doc::Document document{"Sample of " + subject_of(plan.provenance), {units_section(plan, area_format)}};
+      plan.seed ? fmt::format("Drawn with {}seed {}. Fill in the {} in the order of 'plotid'{}.",
+                              hint(options, "--"), *plan.seed,
+                              dated ? "fields 'reference1' and 'reference2'" : "field 'reference'",
+                              hint(options, fmt::format(", and give the file to 'mapacc {}'", command)))
+                : "Nothing was drawn." + hint(options, " To draw the points, add -o points.gpkg.");
+  doc::Document document{"Sample of " + subject_of(plan.provenance),
+                         {units_section(plan, area_format, options)},
+                         finding_of(plan)};
   if (continuous) {
     document.sections[0].blocks.emplace_back(doc::Paragraph{
         "The map is continuous: any pixel with a value can be drawn, and its reference is a number."});
   } else {
-    document.sections.push_back(precision_section(plan, area_format));
+    document.sections.push_back(precision_section(plan, area_format, options));
   }
   document.sections.push_back({"Next", {doc::Paragraph{next}}});
   close_document(document, plan.warnings, plan.provenance, options);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "report/sections/charts.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/methods.hpp"
 #include "report/sections/parts.hpp"
 #include "report/sections/value_fields.hpp"
@@ -41,7 +42,7 @@ std::string_view withheld_note(const doc::Table& table) {
   return {};
 }
 
-/// In a fuller report, the first two figures stand out above the rest.
+/// In a fuller report, the first two figures stand out above the table too.
 doc::Section answer_of(doc::Table table, std::string note, const ReportOptions& options) {
   constexpr std::ptrdiff_t kHeadlines = 2;
   note += withheld_note(table);
@@ -50,10 +51,7 @@ doc::Section answer_of(doc::Table table, std::string note, const ReportOptions& 
   doc::Table headlines = table;
   headlines.headline = true;
   headlines.rows.resize(kHeadlines);
-  table.rows.erase(table.rows.begin(), table.rows.begin() + kHeadlines);
-  doc::Section section{"", {std::move(headlines), doc::Paragraph{std::move(note)}}};
-  if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
-  return section;
+  return {"", {std::move(headlines), doc::Paragraph{std::move(note)}, std::move(table)}};
 }
 
 doc::Section score_answer(const ScoreAssessment& result, const ReportOptions& options) {
@@ -71,9 +69,9 @@ doc::Section score_answer(const ScoreAssessment& result, const ReportOptions& op
     add_figure_row(table, result, fmt::format("Hits@{}", k), doc::kPercent,
                    [top = k](const ScoreFigures& figures) { return figures.hits_at.at(top); });
   }
-  const std::string_view note =
-      result.map ? design_sentence(result.map->design, priors_of(result.provenance)) : kSampleOnlyNote;
-  return answer_of(std::move(table), std::string(note), options);
+  std::string note(result.map ? std::string(design_sentence(result.map->design, priors_of(result.provenance)))
+                              : sample_only_note(options));
+  return answer_of(std::move(table), std::move(note), options);
 }
 
 doc::Section class_scores_section(const ScoreAssessment& result, const ReportOptions& options) {
@@ -102,7 +100,7 @@ doc::Section class_scores_section(const ScoreAssessment& result, const ReportOpt
 
 doc::Row threshold_row(std::string label, const Threshold& threshold, bool shares,
                        const ReportOptions& options) {
-  doc::Row row{std::move(label), {fmt::format("{:.7g}", threshold.score)}};
+  doc::Row row{std::move(label), {number_cell(threshold.score, {doc::Scale::kScore})}};
   for (const auto& field : kThresholdFields) {
     const Figure& figure = threshold.*field.figure;
     if (field.leading || options.all)
@@ -151,12 +149,6 @@ doc::Section reliability_section(const ScoreAssessment& result) {
   return {whose_title("Reliability", result.map.has_value()), {reliability_plot(result), std::move(table)}};
 }
 
-/// Enough decimals for three digits of `size`.
-doc::NumberFormat format_like(double size) {
-  const int digits = std::isnormal(size) ? static_cast<int>(std::floor(std::log10(size))) + 1 : 1;
-  return {doc::Scale::kAmount, std::clamp(3 - digits, 0, 6)};
-}
-
 doc::Section error_answer(const ContinuousAssessment& result, const ReportOptions& options) {
   using F = ContinuousFigures;
   doc::Table table = sample_and_map_table(result);
@@ -173,8 +165,9 @@ doc::Section error_answer(const ContinuousAssessment& result, const ReportOption
         [&](const F& figures) { return figures.*field.figure; });
   }
   std::string note(result.map ? design_sentence(result.map->design, PriorsFrom::kNowhere)
-                              : "These figures describe the sample, not the map. For the map's errors, say "
-                                "how the reference was chosen, with --design.");
+                              : "These figures describe the sample, not the map.");
+  if (!result.map)
+    note += hint(options, " For the map's errors, say how the reference was chosen, with --design.");
   if (result.zero_references > 0) {
     note +=
         fmt::format(" MAPE leaves out the references that are 0: {}.", count_text(result.zero_references));
@@ -204,7 +197,8 @@ doc::Section ranges_section(const ContinuousAssessment& result) {
 }  // namespace
 
 doc::Document present(const ScoreAssessment& result, const ReportOptions& options) {
-  doc::Document document{"Scores of " + subject_of(result.provenance), {score_answer(result, options)}};
+  doc::Document document{
+      "Scores of " + subject_of(result.provenance), {score_answer(result, options)}, finding_of(result)};
   document.sections.push_back(roc_section(result));
   if (result.classes.size() > 1) document.sections.push_back(class_scores_section(result, options));
   if (result.classes.size() <= options.most_matrix_classes || options.all)
@@ -219,7 +213,8 @@ doc::Document present(const ScoreAssessment& result, const ReportOptions& option
 doc::Document present(const ContinuousAssessment& result, const ReportOptions& options) {
   doc::Document document{"Errors of " + subject_of(result.provenance),
                          {error_answer(result, options), scatter_section(result), ranges_section(result),
-                          reference_section(result.reference, true)}};
+                          reference_section(result.reference, true)},
+                         finding_of(result)};
   if (options.full) document.sections.push_back(methods_section(result));
   close_document(document, result.warnings, result.provenance, options);
   return document;

@@ -77,7 +77,9 @@ doc::Section areas_over_time_section(const ChangeAssessment& result, doc::Number
   const std::string unit = area_unit_title(change.map->area_unit);
   const std::vector<ClassInfo> classes = classes_of_dates(result);
   doc::Table table{.row_heading = "Class",
-                   .columns = {{"Date"}, {"Mapped"}, {"Adjusted"}},
+                   .columns = {{"Date"},
+                               area_column("Mapped", change.map->area_unit),
+                               area_column("Adjusted", change.map->area_unit)},
                    .limits_title = limits_title(change.figure_options)};
   doc::Section section{fmt::format("Area at each date ({})", unit)};
   for (const ClassInfo& info : classes) {

@@ -19,13 +19,14 @@ bool is_reweighted(const Assessment& result) {
   return result.map && result.map->design == Design::kPriors;
 }
 
-std::string pool_sentence(const Assessment& result) {
+std::string pool_sentence(const Assessment& result, const ReportOptions& options) {
   const std::string pool =
       fmt::format("The pixels of {} image{} were pooled.", count_text(result.images.size()),
                   result.images.size() == 1 ? "" : "s");
   if (!result.map)
-    return pool +
-           " If the images are a random sample of those that the model is for, --design random gives limits.";
+    return pool + hint(options,
+                       " If the images are a random sample of those that the model is for, --design random "
+                       "gives limits.");
   if (result.map->design == Design::kCensus)
     return pool + " They are a census, so there is no sampling error.";
   return fmt::format("{} The limits take each image for one unit{}", pool,
@@ -79,13 +80,14 @@ doc::Section worst_images_section(std::span<const ImageAccuracy> images, const R
   std::string note = "An image's mean IoU is over the classes that its label or its prediction shows.";
   if (const auto empty = std::ranges::count(images, 0, &ImageAccuracy::pixels); empty > 0)
     note += fmt::format(" Images without a pixel that counts: {}.", count_text(empty));
-  if (table.rows.size() < images.size()) note += " --all, CSV and JSON list every image.";
+  if (table.rows.size() < images.size())
+    note += " The result in CSV or JSON lists every image" + hint(options, ", as does --all") + ".";
   return {"Worst images", {std::move(table), doc::Paragraph{note}}};
 }
 
 }  // namespace
 
-doc::Section mean_iou_section(const Assessment& result) {
+doc::Section mean_iou_section(const Assessment& result, const ReportOptions& options) {
   doc::Table table{
       .columns = {{"Pooled"}}, .limits_title = limits_title(result.figure_options), .headline = true};
   if (is_reweighted(result)) table.columns = {{"Sample"}, {"Whole map"}};
@@ -96,7 +98,7 @@ doc::Section mean_iou_section(const Assessment& result) {
     if (is_reweighted(result)) row.cells.emplace_back(doc::Number{result.sample.*figure, doc::kPercent});
     row.cells.emplace_back(doc::Number{best_figures(result).*figure, doc::kPercent});
   }
-  return {"", {std::move(table), doc::Paragraph{pool_sentence(result)}}};
+  return {"", {std::move(table), doc::Paragraph{pool_sentence(result, options)}}};
 }
 
 doc::Section iou_by_class_section(const Assessment& result) {
@@ -111,6 +113,10 @@ doc::Section iou_by_class_section(const Assessment& result) {
   }
   doc::IntervalChart chart = chart_of(table, 2);
   chart.title = "IoU and F1 of each class";
+  table.rows.push_back(
+      {"Mean",
+       {doc::Number{figures.macro_iou, doc::kPercent}, doc::Number{figures.macro_f1, doc::kPercent}}});
+  table.ends_with_total = true;
   doc::Section section{is_reweighted(result) ? "IoU and F1 by class (whole map)" : "IoU and F1 by class",
                        {std::move(table)}};
   lead_with(section, std::move(chart));

@@ -28,6 +28,28 @@ void add_matrix_totals(doc::Table& table, const ErrorMatrix& matrix, doc::Number
   table.ends_with_total = true;
 }
 
+/// A row's accuracy follows it, and a column's stands below it. The overall accuracy is where the two meet.
+void add_matrix_margins(doc::Table& table, std::span<const Margin> margins, Axis rows) {
+  auto across = class_figures()[0], down = class_figures()[1];
+  if (rows == Axis::kReference) std::swap(across, down);
+  const std::size_t classes = table.class_keys.size();
+  for (const auto& [whose, figures] : margins) {
+    const std::string title(across.title), suffix = whose.empty() ? "" : ": " + whose;
+    table.columns.push_back(margins.size() == 1 ? doc::Column{title + suffix} : doc::Column{whose, title});
+    doc::Row last{std::string(down.title) + suffix};
+    for (std::size_t i = 0; i < classes; ++i) {
+      table.rows[i].cells.emplace_back(
+          number_cell((figures->per_class[i].*across.figure).value, doc::kPercent));
+      last.cells.emplace_back(number_cell((figures->per_class[i].*down.figure).value, doc::kPercent));
+    }
+    last.cells.resize(table.columns.size() - 1);
+    last.cells.emplace_back(number_cell(figures->overall_accuracy.value, doc::kPercent));
+    table.rows.push_back(std::move(last));
+  }
+  for (doc::Row& row : table.rows) row.cells.resize(table.columns.size());
+  table.margins = margins.size();
+}
+
 doc::Table matrix_table(const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
                         doc::NumberFormat format, Axis rows) {
   const bool by_map = rows == Axis::kMap;
@@ -79,19 +101,31 @@ std::vector<std::string> class_keys(std::span<const ClassInfo> classes) {
 }
 
 doc::Section matrix_section(std::string title, const ErrorMatrix& matrix, std::span<const ClassInfo> classes,
-                            doc::NumberFormat format, MatrixTotals totals, const ReportOptions& options) {
+                            doc::NumberFormat format, std::span<const Margin> margins,
+                            const ReportOptions& options) {
   if (classes.size() <= options.most_matrix_classes) {
     doc::Table table = matrix_table(matrix, classes, format, options.rows);
-    if (totals == MatrixTotals::kBoth) add_matrix_totals(table, matrix, format, options.rows);
+    if (!margins.empty()) add_matrix_totals(table, matrix, format, options.rows);
+    add_matrix_margins(table, margins, options.rows);
     return {std::move(title), {std::move(table)}};
   }
   doc::Table table = confusions_table(matrix, classes, format);
   const std::string note = fmt::format(
-      "With {} classes the matrix is too large to read; --format json has all of it. {}", classes.size(),
+      "With {} classes the matrix is too large to read; the result in JSON has all of it. {}", classes.size(),
       table.rows.empty() ? "No class is confused with another." : "The largest confusions:");
   doc::Section section{std::move(title), {doc::Paragraph{note}}};
   if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
   return section;
+}
+
+std::vector<Margin> margins_of_counts(const Accuracy& sample, const std::optional<MapAccuracy>& map) {
+  if (!map) return {{"Sample", &sample}};
+  const auto same = [](const ClassAccuracy& a, const ClassAccuracy& b) {
+    return percent_text(a.users_accuracy.value) == percent_text(b.users_accuracy.value) &&
+           percent_text(a.producers_accuracy.value) == percent_text(b.producers_accuracy.value);
+  };
+  if (std::ranges::equal(sample.per_class, map->per_class, same)) return {{"", &*map}};
+  return {{"Sample", &sample}, {"Map", &*map}};
 }
 
 doc::Section confusions_section(const Assessment& result, doc::NumberFormat count_format) {

@@ -51,7 +51,7 @@ class Methods {
   }
 
   [[nodiscard]] doc::Section section() const {
-    doc::Section section{"Methods", {doc::Paragraph{text_}}};
+    doc::Section section{std::string(kMethodsTitle), {doc::Paragraph{text_}}};
     doc::List references;
     for (const Paper paper : cited_)
       references.items.emplace_back(kCitations[static_cast<std::size_t>(paper)].in_full);
@@ -63,10 +63,6 @@ class Methods {
   std::string text_;
   std::set<Paper> cited_;
 };
-
-std::string percent_text(double share) {
-  return format_number(share, doc::kPercent);
-}
 
 bool has_equal_priors(const Assessment& result) {
   return priors_of(result.provenance) == PriorsFrom::kEqual;

@@ -12,6 +12,8 @@
 
 namespace mapacc {
 
+inline constexpr std::string_view kMethodsTitle = "Methods";
+
 /// A paragraph that can go into a paper, with the works that it cites.
 doc::Section methods_section(const Assessment& result);
 doc::Section methods_section(const ScoreAssessment& result);

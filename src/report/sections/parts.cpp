@@ -7,6 +7,7 @@
 
 #include "mapacc/model/doubt.hpp"
 #include "mapacc/report/secrets.hpp"
+#include "report/sections/advice.hpp"
 #include "report/sections/interpreters.hpp"
 
 namespace mapacc {
@@ -15,7 +16,7 @@ namespace {
 std::string exclusion_title(Exclusion reason, bool measured) {
   switch (reason) {
     case Exclusion::kFiltered:
-      return "Dropped by --where";
+      return "Dropped by the filter";
     case Exclusion::kUnlabelled:
       return "Unlabelled";
     case Exclusion::kNoGeometry:
@@ -54,7 +55,7 @@ doc::Section provenance_section(const Provenance& provenance, const ReportOption
   doc::Table table{.columns = {{}}, .rows = {{"command", {provenance.command}}}};
   for (const auto& [role, path] : provenance.inputs) table.rows.push_back({role, {without_secrets(path)}});
   for (const auto& [name, value] : provenance.options)
-    table.rows.push_back({"--" + name, {without_secrets(value)}});
+    table.rows.push_back({hint(options, "--") + name, {without_secrets(value)}});
   for (const auto& [name, version] : provenance.versions)
     table.rows.push_back({name + " version", {version}});
   doc::Section section{"How this was made"};
@@ -69,6 +70,11 @@ doc::Section provenance_section(const Provenance& provenance, const ReportOption
 doc::NumberFormat amount_format(double total) {
   const int digits = total >= 1 && std::isfinite(total) ? static_cast<int>(std::log10(total)) + 1 : 1;
   return {doc::Scale::kAmount, std::clamp(6 - digits, 0, 4)};
+}
+
+doc::NumberFormat format_like(double size) {
+  const int digits = std::isnormal(size) ? static_cast<int>(std::floor(std::log10(size))) + 1 : 1;
+  return {doc::Scale::kAmount, std::clamp(3 - digits, 0, 6)};
 }
 
 doc::NumberFormat mapped_area_format(std::string_view unit, double total) {
@@ -109,9 +115,23 @@ std::string limits_title(const FigureOptions& options) {
                      options.interval == IntervalMethod::kWald ? "Wald " : "");
 }
 
-void add_margin_columns(const FigureOptions& options, doc::Table& table) {
+std::string sample_only_note(const ReportOptions& options) {
+  return "These figures describe the sample, not the map." +
+         hint(options,
+              " For the map's accuracy, say how the reference was chosen: --priors (class by class) or "
+              "--design (at random).");
+}
+
+doc::Column area_column(std::string title, std::string_view unit, std::string group) {
+  return {std::move(title), std::move(group),
+          unit == "given"     ? "unit of sizes"
+          : unit == "weights" ? "unit of weights"
+                              : area_unit_title(unit)};
+}
+
+void add_margin_columns(const FigureOptions& options, std::string_view unit, doc::Table& table) {
   const std::string group = fmt::format("{:.10g}% margin", 100 * options.confidence);
-  table.columns.insert(table.columns.end(), {{"+/-", group}, {"Of the area", group}});
+  table.columns.insert(table.columns.end(), {area_column("+/-", unit, group), {"Of the area", group}});
 }
 
 void add_margin_cells(const AreaMargin& margin, doc::NumberFormat format, doc::Row& row) {
@@ -147,12 +167,17 @@ doc::Section reference_section(const ReferenceAccount& account, bool measured) {
 
 void close_document(doc::Document& document, const Warnings& warnings, const Provenance& provenance,
                     const ReportOptions& options) {
+  std::string opening;
+  for (const Warning& warning : warnings) {
+    if (undermines_headline(warning)) opening += warning_text(warning, options) + ' ';
+  }
+  document.finding.insert(0, opening);
   for (const bool notes : {true, false}) {
     doc::Section section{notes ? "Notes" : "Warnings"};
     for (const Warning& warning : warnings) {
       if (is_note(warning) == notes)
         section.blocks.emplace_back(
-            doc::Paragraph{(is_doubt(warning) ? "Accepted doubt: " : "") + without_secrets(warning.message)});
+            doc::Paragraph{(is_doubt(warning) ? "Accepted doubt: " : "") + warning_text(warning, options)});
     }
     if (options.warnings && !section.blocks.empty()) document.sections.push_back(std::move(section));
   }

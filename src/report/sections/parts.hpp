@@ -22,6 +22,14 @@ inline std::string count_text(std::uint64_t count) {
   return format_number(static_cast<double>(count), doc::kCount);
 }
 
+inline std::string percent_text(double share) {
+  return format_number(share, doc::kPercent);
+}
+
+inline Figure negated(const Figure& figure) {
+  return {-figure.value, figure.se, -figure.high, -figure.low};
+}
+
 /// The figures of the whole map where there is a design, and else those of the sample.
 const auto& best_figures(const auto& result) {
   return result.map ? *result.map : result.sample;
@@ -30,7 +38,10 @@ const auto& best_figures(const auto& result) {
 /// Enough decimals to show six digits of the total, so that a column of its parts lines up.
 doc::NumberFormat amount_format(double total);
 
-/// The same for mapped areas, which are whole where they are in pixels.
+/// Enough decimals for three digits of `size`.
+doc::NumberFormat format_like(double size);
+
+/// As amount_format(), for mapped areas, which are whole where they are in pixels.
 doc::NumberFormat mapped_area_format(std::string_view unit, double total);
 
 /// "ha" or "pixels", for a result's `area_unit`.
@@ -50,12 +61,18 @@ PriorsFrom priors_of(const Provenance& provenance);
 /// "95% limits".
 std::string limits_title(const FigureOptions& options);
 
-inline constexpr std::string_view kSampleOnlyNote =
-    "These figures describe the sample, not the map. For the map's accuracy, say how the reference was "
-    "chosen: --priors (class by class) or --design (at random).";
+/// Advice on options, which is for whoever typed the command. A full report goes without.
+inline std::string hint(const ReportOptions& options, std::string_view advice) {
+  return options.full ? "" : std::string(advice);
+}
+
+std::string sample_only_note(const ReportOptions& options);
+
+/// A column of areas, for a result's `area_unit`.
+doc::Column area_column(std::string title, std::string_view unit, std::string group = {});
 
 /// The margin of an area, as plus or minus and as a share of the estimate.
-void add_margin_columns(const FigureOptions& options, doc::Table& table);
+void add_margin_columns(const FigureOptions& options, std::string_view unit, doc::Table& table);
 void add_margin_cells(const AreaMargin& margin, doc::NumberFormat format, doc::Row& row);
 
 doc::Section gates_section(const std::vector<GateVerdict>& verdicts);

@@ -43,16 +43,18 @@ doc::Section zone_class_section(const Assessment& result) {
   for (std::size_t k = 0; areas && k < result.classes.size(); ++k) total += result.map->area[k].value;
   const doc::NumberFormat format = amount_format(total);
 
+  const std::string unit = areas ? result.map->area_unit : "";
   const doc::Table blank{.row_heading = "Zone: class", .limits_title = limits_title(result.figure_options)};
   doc::Table table = blank, margins = blank;
   if (result.has_map) table.columns = {{"User's"}, {"Producer's"}};
-  if (mapped) table.columns.push_back({"Mapped area"});
+  if (mapped) table.columns.push_back(area_column("Mapped area", unit));
   if (areas)
-    table.columns.push_back({result.map->design == Design::kCensus ? "Reference area"
-                             : result.has_map                      ? "Adjusted area"
-                                                                   : "Area"});
-  margins.columns = {{"Area"}, {"Standard error"}};
-  add_margin_columns(result.figure_options, margins);
+    table.columns.push_back(area_column(result.map->design == Design::kCensus ? "Reference area"
+                                        : result.has_map                      ? "Adjusted area"
+                                                                              : "Area",
+                                        unit));
+  margins.columns = {area_column("Area", unit), area_column("Standard error", unit)};
+  add_margin_columns(result.figure_options, unit, margins);
   for (const ZoneAssessment& zone : result.zones) {
     for (std::size_t k = 0; k < result.classes.size(); ++k) {
       const bool met =
@@ -91,7 +93,8 @@ void add_zone_sections(const Assessment& result, const ReportOptions& options, d
   for (const ZoneAssessment& zone : result.zones) {
     if (!options.all || zone.sample.matrix.total() == 0) continue;
     document.sections.push_back(matrix_section("Error matrix of zone " + zone.name, zone.sample.matrix,
-                                               result.classes, doc::kCount, MatrixTotals::kBoth, options));
+                                               result.classes, doc::kCount,
+                                               margins_of_counts(zone.sample, zone.map), options));
   }
 }
 
@@ -99,8 +102,9 @@ void add_zone_sections(const MappedAreas& result, doc::Document& document) {
   if (result.zones.empty()) return;
   double total = 0;
   doc::Table table{.row_heading = "Zone", .ends_with_total = true};
-  for (const ClassInfo& info : result.classes) table.columns.push_back({info.title()});
-  table.columns.push_back({"Total"});
+  for (const ClassInfo& info : result.classes)
+    table.columns.push_back(area_column(info.title(), result.area_unit));
+  table.columns.push_back(area_column("Total", result.area_unit));
   for (const ClassArea& entry : result.per_class) total += entry.area;
   const doc::NumberFormat format = mapped_area_format(result.area_unit, total);
 

@@ -75,6 +75,7 @@ struct MarkdownBlock {
 
 std::string to_markdown(const doc::Document& document) {
   std::string text = "# " + inline_markdown(document.title) + '\n';
+  if (!document.finding.empty()) text += '\n' + line_markdown(document.finding) + '\n';
   for (const doc::Section& section : document.sections) {
     if (section.only_draws()) continue;
     if (!section.title.empty()) text += "\n## " + inline_markdown(section.title) + '\n';

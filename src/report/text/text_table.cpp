@@ -5,96 +5,36 @@
 
 #include "mapacc/model/text.hpp"
 #include "mapacc/report/terminal.hpp"
-#include "report/document/table_columns.hpp"
+#include "report/document/table_layout.hpp"
 
 namespace mapacc {
 namespace {
 
-constexpr std::size_t kTableWidth = 100;
+constexpr double kTableWidth = 100;
 constexpr std::size_t kLabelWidth = 32;
+constexpr std::size_t kMarginWidth = 20;
 constexpr std::size_t kHeadingWidth = 12;
-constexpr std::size_t kColumnGap = 2;
+constexpr auto kGap = static_cast<std::size_t>(kColumnGap);
 
 using Lines = std::vector<std::string>;
+using Panel = std::span<const ShownColumn>;
 
-/// A column as it is printed.
-struct Strip {
-  std::string group;
-  Lines heading;
-  std::vector<Lines> cells;
-  bool left = false;
-  std::size_t width = 0;
-};
-
-std::size_t widest(const Lines& lines) {
-  std::size_t width = 0;
-  for (const std::string& line : lines) width = std::max(width, display_width(line));
-  return width;
+std::size_t letters(double width) {
+  return static_cast<std::size_t>(width);
 }
 
-Strip make_strip(std::string_view title, std::string_view group, std::vector<Lines> cells, bool left) {
-  std::size_t width = 0;
-  for (const Lines& cell : cells) width = std::max(width, widest(cell));
-  Lines heading = wrap(title, std::max(width, kHeadingWidth));
-  width = std::max(width, widest(heading));
-  return {printable(group), std::move(heading), std::move(cells), left, width};
+double printed_width(std::string_view text) {
+  return static_cast<double>(display_width(printable(text)));
 }
 
-Strip strip_of(const doc::Table& table, const ShownColumn& column, std::string_view title) {
-  std::vector<Lines> cells;
-  for (const doc::Row& row : table.rows) cells.push_back(wrap(cell_text(row, column), 2 * kLabelWidth));
-  return make_strip(title, column.group, std::move(cells), column.kind == ShownColumn::kText);
+void widen_for(const Lines& lines, ShownColumn& column) {
+  for (const std::string& line : lines)
+    column.width = std::max(column.width, printed_width(line));
 }
 
-std::size_t width_with_gaps(std::span<const Strip> strips) {
-  std::size_t width = 0;
-  for (const Strip& strip : strips) width += kColumnGap + strip.width;
-  return width;
-}
-
-/// The leading strips that share a group, or the first alone if it has none.
-std::span<const Strip> first_group(std::span<const Strip> strips) {
-  std::size_t count = 1;
-  while (count < strips.size() && !strips[0].group.empty() && strips[count].group == strips[0].group) ++count;
-  return strips.first(count);
-}
-
-/// The row labels, then the columns. With `keyed`, a matrix's columns are headed by keys that its rows
-/// explain.
-std::vector<Strip> lay_out(const doc::Table& table, bool keyed) {
-  const std::size_t keys = keyed ? table.class_keys.size() : 0;
-  std::vector<Lines> labels;
-  for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    labels.push_back(wrap(keyed ? keyed_label(table, i) : table.rows[i].label, kLabelWidth));
-    for (std::size_t line = 1; line < labels.back().size(); ++line) labels.back()[line].insert(0, "  ");
-  }
-  std::vector<Strip> strips{make_strip(table.row_heading, "", std::move(labels), true)};
-  for (const ShownColumn& column : shown_columns(table))
-    strips.push_back(
-        strip_of(table, column, column.source < keys ? table.class_keys[column.source] : column.title));
-  return strips;
-}
-
-/// Widens the first strip of each group that is narrower than its name.
-void fit_group_names(std::span<Strip> strips) {
-  while (!strips.empty()) {
-    const auto group = first_group(strips);
-    const std::size_t room = width_with_gaps(group) - kColumnGap;
-    strips[0].width += std::max(room, display_width(group[0].group)) - room;
-    strips = strips.subspan(group.size());
-  }
-}
-
-/// How many strips go in the next panel. A group is split only if it is too wide for a panel of its own.
-std::size_t strips_that_fit(std::span<const Strip> strips, std::size_t room) {
-  const bool split = width_with_gaps(first_group(strips)) > room;
-  std::size_t count = 0;
-  while (count < strips.size()) {
-    const std::size_t step = split ? 1 : first_group(strips.subspan(count)).size();
-    if (width_with_gaps(strips.first(count + step)) > room) break;
-    count += step;
-  }
-  return std::max<std::size_t>(count, 1);
+/// In lines that are longer than `usual` where a word is, up to half of the table.
+Lines whole_words(std::string_view text, std::size_t usual) {
+  return wrap(text, std::max(usual, std::min(longest_word(text), letters(kTableWidth / 2 - kColumnGap))));
 }
 
 void end_line(std::string& text) {
@@ -102,71 +42,113 @@ void end_line(std::string& text) {
   text += '\n';
 }
 
-void print_groups(std::span<const Strip> panel, std::string& text) {
-  if (std::ranges::all_of(panel, &std::string::empty, &Strip::group)) return;
-  while (!panel.empty()) {
-    const auto group = first_group(panel);
-    const std::string& name = group[0].group;
-    std::string heading = name;
-    const std::size_t room = width_with_gaps(group) - kColumnGap;
-    if (const std::size_t spare = room - display_width(name); !name.empty() && spare >= 4) {
-      heading = std::string(spare / 2 - 1, '-') + ' ' + name + ' ' + std::string(spare - spare / 2 - 1, '-');
-    }
-    text += align_right(heading, room) + std::string(kColumnGap, ' ');
-    panel = panel.subspan(group.size());
+void print_groups(Panel panel, std::string& text) {
+  for (; !panel.empty(); panel = panel.subspan(first_group(panel).size())) {
+    std::string heading = printable(panel[0].group);
+    const std::size_t room = letters(width_with_gaps(first_group(panel))) - kGap;
+    if (const std::size_t spare = room - display_width(heading); !heading.empty() && spare >= 4)
+      heading =
+          std::string(spare / 2 - 1, '-') + ' ' + heading + ' ' + std::string(spare - spare / 2 - 1, '-');
+    text += align_right(heading, room) + std::string(kGap, ' ');
   }
   end_line(text);
 }
 
-/// One row of cells, each of several lines. Headings sit on their last line, and other cells start on their
-/// first.
-void print_row(std::span<const Strip> panel, auto lines_of, bool heading, std::string& text) {
-  std::size_t height = 0;
-  for (const Strip& strip : panel) height = std::max(height, lines_of(strip).size());
+/// Headings sit on their last line, and other cells start on their first.
+void print_row(Panel panel, const std::vector<Lines>& cells, bool heading, std::string& text) {
+  const std::size_t height = std::ranges::max_element(cells, {}, &Lines::size)->size();
   for (std::size_t line = 0; line < height; ++line) {
-    for (const Strip& strip : panel) {
-      const Lines& lines = lines_of(strip);
-      const std::size_t first = heading ? height - lines.size() : 0;
-      const std::string piece = line >= first && line - first < lines.size() ? lines[line - first] : "";
-      text += strip.left ? align_left(piece, strip.width) : align_right(piece, strip.width);
-      text.append(kColumnGap, ' ');
+    for (std::size_t j = 0; j < panel.size(); ++j) {
+      const std::size_t first = heading ? height - cells[j].size() : 0;
+      const std::string piece = line >= first && line - first < cells[j].size() ? cells[j][line - first] : "";
+      text +=
+          (panel[j].kind == ShownColumn::kText ? align_left : align_right)(piece, letters(panel[j].width));
+      text.append(kGap, ' ');
     }
     end_line(text);
   }
 }
 
-void print_panel(std::span<const Strip> panel, bool ends_with_total, std::string& text) {
-  print_groups(panel, text);
-  if (std::ranges::any_of(panel, [](const Strip& strip) { return widest(strip.heading) > 0; })) {
-    print_row(panel, [](const Strip& strip) -> const Lines& { return strip.heading; }, true, text);
+/// From the widest to the narrowest. Keys are for a matrix, whose rows explain them.
+enum class Headings { kRoomy, kTight, kKeys };
+
+class TextTable {
+ public:
+  TextTable(const doc::Table& table, Headings headings)
+      : table_(table),
+        tight_(headings == Headings::kTight),
+        keys_(headings == Headings::kKeys ? table.class_keys.size() : 0),
+        labels_{{table.row_heading}},
+        columns_(shown_columns(table)) {
+    for (std::size_t i = 0; i < table.rows.size(); ++i) widen_for(label(i), labels_);
+    widen_for(heading(labels_), labels_);
+    for (ShownColumn& column : columns_) {
+      if (column.source < keys_) column.title = table.class_keys[column.source];
+      for (std::size_t i = 0; i < table.rows.size(); ++i) widen_for(cell(i, column), column);
+      widen_for(heading(column), column);
+    }
+    fit_group_names(columns_, printed_width);
   }
-  const std::size_t rows = panel[0].cells.size();
-  for (std::size_t i = 0; i < rows; ++i) {
-    if (ends_with_total && i + 1 == rows)
-      text += std::string(width_with_gaps(panel) - kColumnGap, '-') + '\n';
-    print_row(panel, [i](const Strip& strip) -> const Lines& { return strip.cells[i]; }, false, text);
+
+  [[nodiscard]] bool fits() const { return labels_.width + width_with_gaps(columns_) <= kTableWidth; }
+
+  [[nodiscard]] std::string text() const {
+    std::string text;
+    for (const Panel panel : panels_of(columns_, kTableWidth - labels_.width)) {
+      if (!text.empty()) text += '\n';
+      print_panel(panel, text);
+    }
+    return text;
   }
-}
+
+ private:
+  [[nodiscard]] Lines label(std::size_t row) const {
+    std::string name = table_.rows[row].label;
+    if (row < keys_ && !(name + ' ').starts_with(table_.class_keys[row] + ' '))
+      name.insert(0, table_.class_keys[row] + ' ');
+    Lines lines = whole_words(name, tight_ && row > table_.body_rows() ? kMarginWidth : kLabelWidth);
+    for (std::size_t line = 1; line < lines.size(); ++line) lines[line].insert(0, "  ");
+    return lines;
+  }
+
+  [[nodiscard]] Lines cell(std::size_t row, const ShownColumn& column) const {
+    return wrap(cell_text(table_.rows[row], column), 2 * kLabelWidth);
+  }
+
+  [[nodiscard]] Lines heading(const ShownColumn& column) const {
+    return whole_words(column.title, std::max(letters(column.width), tight_ ? 0 : kHeadingWidth));
+  }
+
+  void print_panel(Panel columns, std::string& text) const {
+    std::vector<ShownColumn> panel{labels_};
+    panel.insert(panel.end(), columns.begin(), columns.end());
+    fit_group_names(panel, printed_width);
+    if (has_groups(panel)) print_groups(panel, text);
+    std::vector<Lines> cells;
+    for (const ShownColumn& column : panel) cells.push_back(heading(column));
+    if (has_titles(panel)) print_row(panel, cells, true, text);
+    for (std::size_t i = 0; i < table_.rows.size(); ++i) {
+      if (i == table_.body_rows()) text += std::string(letters(width_with_gaps(panel)) - kGap, '-') + '\n';
+      cells = {label(i)};
+      for (const ShownColumn& column : columns) cells.push_back(cell(i, column));
+      print_row(panel, cells, false, text);
+    }
+  }
+
+  const doc::Table& table_;
+  bool tight_;
+  std::size_t keys_;
+  ShownColumn labels_;
+  std::vector<ShownColumn> columns_;
+};
 
 }  // namespace
 
 std::string table_text(const doc::Table& table) {
-  std::vector<Strip> strips = lay_out(table, false);
-  if (!table.class_keys.empty() && width_with_gaps(strips) > kTableWidth + kColumnGap)
-    strips = lay_out(table, true);
-  fit_group_names(strips);
-
-  std::string text;
-  for (auto rest = std::span<const Strip>(strips).subspan(1); !rest.empty();) {
-    const std::size_t count = strips_that_fit(rest, kTableWidth - strips[0].width);
-    std::vector<Strip> panel{strips[0]};
-    panel.insert(panel.end(), rest.begin(), rest.begin() + count);
-    fit_group_names(panel);
-    if (!text.empty()) text += '\n';
-    print_panel(panel, table.ends_with_total, text);
-    rest = rest.subspan(count);
+  for (const Headings headings : {Headings::kRoomy, Headings::kTight}) {
+    if (const TextTable named(table, headings); named.fits() || table.class_keys.empty()) return named.text();
   }
-  return text;
+  return TextTable(table, Headings::kKeys).text();
 }
 
 }  // namespace mapacc

@@ -36,11 +36,16 @@ std::string take_sheet_name(std::string_view title, std::set<std::string>& taken
   }
 }
 
+/// A matrix goes without the accuracies in its margins, so that all its cells can be summed.
+std::span<const doc::Row> sheet_rows(const doc::Table& table) {
+  return std::span(table.rows).first(table.rows.size() - table.margins);
+}
+
 void add_columns(const doc::Table& table, const ShownColumn& shown, std::vector<SheetColumn>& columns) {
   const std::string title = printable(full_title(table.columns[shown.source]));
   const auto add_numbers = [&](std::string name, double Figure::* part) {
     std::vector<double> numbers;
-    for (const doc::Row& row : table.rows) {
+    for (const doc::Row& row : sheet_rows(table)) {
       const auto* number = std::get_if<doc::Number>(&row.cells[shown.source]);
       numbers.push_back(number != nullptr ? number->figure.*part : kUndefined);
     }
@@ -52,7 +57,7 @@ void add_columns(const doc::Table& table, const ShownColumn& shown, std::vector<
   }
   if (shown.kind == ShownColumn::kNumbers) add_numbers(title.empty() ? "Value" : title, &Figure::value);
   std::vector<std::string> texts;
-  for (const doc::Row& row : table.rows) {
+  for (const doc::Row& row : sheet_rows(table)) {
     const auto* text = std::get_if<std::string>(&row.cells[shown.source]);
     texts.push_back(text != nullptr ? printable(*text) : "");
   }
@@ -65,10 +70,12 @@ void add_columns(const doc::Table& table, const ShownColumn& shown, std::vector<
 
 Sheet table_sheet(std::string name, const doc::Table& table) {
   std::vector<std::string> labels;
-  for (const doc::Row& row : table.rows) labels.push_back(printable(row.label));
+  for (const doc::Row& row : sheet_rows(table)) labels.push_back(printable(row.label));
   Sheet sheet{std::move(name),
               {{table.row_heading.empty() ? "Item" : printable(table.row_heading), std::move(labels)}}};
-  for (const ShownColumn& shown : shown_columns(table)) add_columns(table, shown, sheet.columns);
+  for (const ShownColumn& shown : shown_columns(table)) {
+    if (shown.source + table.margins < table.columns.size()) add_columns(table, shown, sheet.columns);
+  }
   return sheet;
 }
 
@@ -80,6 +87,10 @@ std::vector<Sheet> sheets_of(const doc::Document& document) {
   std::vector<std::string> topics{"Report", "Report"};
   std::vector<std::string> texts{printable(document.title),
                                  "Numbers are not rounded, and shares are fractions of 1."};
+  if (!document.finding.empty()) {
+    topics.emplace_back("Finding");
+    texts.push_back(printable(document.finding));
+  }
   std::vector<Sheet> sheets;
   for (const doc::Section& section : document.sections) {
     const std::string title = section.title.empty() ? "Summary" : printable(section.title);

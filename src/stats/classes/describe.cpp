@@ -94,6 +94,7 @@ Accuracy describe_matrix(ErrorMatrix matrix, double beta, std::span<const ClassI
   const double total = matrix.total();
 
   Accuracy accuracy{.matrix = std::move(matrix)};
+  accuracy.per_class.reserve(outcomes.size());  // Spare room would be kept for every zone.
   for (std::size_t k = 0; k < outcomes.size(); ++k) {
     accuracy.per_class.push_back(describe_class(outcomes[k], exchange[k], total, ratios));
   }
