@@ -13,8 +13,6 @@ import pytest
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from support import MAPACC, ROOT, needs  # noqa: E402
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
-
 
 def pytest_collect_file():
     needs("qgis", importlib.util.find_spec("qgis"), "QGIS is not installed")
@@ -36,31 +34,51 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(scope="session", autouse=True)
 def plugin(tmp_path_factory):
-    from qgis.core import QgsApplication
-    from qgis.testing import start_app
+    from desktop import load_plugin
 
-    start_app()
     folder = tmp_path_factory.mktemp("plugins")
     subprocess.run([ROOT / "scripts/qgis-plugin", folder / "plugin.zip"], check=True)
     zipfile.ZipFile(folder / "plugin.zip").extractall(folder)
-    sys.path[:0] = [str(folder), QgsApplication.pkgDataPath() + "/python/plugins"]
-    os.environ["PATH"] = os.path.dirname(MAPACC) + os.pathsep + os.environ["PATH"]
-
-    from processing.core.Processing import Processing
-
-    Processing.initialize()
-    loaded = importlib.import_module("mapacc").classFactory(None)
-    loaded.initProcessing()
+    # The Python package of the same name may be installed too, and must never be needed or touched.
+    library = tmp_path_factory.mktemp("site-packages") / "mapacc"
+    library.mkdir()
+    (library / "__init__.py").write_text("raise ImportError('the library, not the plugin')")
+    sys.path.append(str(library.parent))
+    loaded = load_plugin(folder, MAPACC)
     yield loaded
     loaded.unload()
 
 
+@pytest.fixture
+def window(plugin):
+    return plugin.provider.window
+
+
+@pytest.fixture
+def program():
+    """Sets the provider's setting."""
+    from processing.core.ProcessingConfig import ProcessingConfig
+
+    setting = ProcessingConfig.settings["MAPACC_PROGRAM"]
+    yield lambda path: setattr(setting, "value", str(path))
+    setting.value = MAPACC
+
+
 @pytest.fixture(autouse=True)
-def in_own_folder_and_project(tmp_path, monkeypatch):
-    from qgis.core import QgsProject
+def in_own_folder_and_project(tmp_path, monkeypatch, window):
+    from desktop import settle, wait_until
+    from qgis.core import QgsApplication, QgsProject
 
     folder = tmp_path / "données d'été"
     folder.mkdir()
     monkeypatch.chdir(folder)
+    raised = []  # In a slot, where no test would see it.
+    monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _trace: raised.append(error))
     yield
+    wait_until(lambda: not QgsApplication.taskManager().countActiveTasks())
+    for widget in filter(None, [*window.dialogs(), window.panel]):
+        widget.close()
     QgsProject.instance().clear()
+    settle()
+    if raised:
+        raise raised[0]

@@ -7,7 +7,15 @@ import json
 from pathlib import Path
 
 import gis
-from qgis.core import QgsProcessingFeedback, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import (
+    QgsApplication,
+    QgsPalettedRasterRenderer,
+    QgsProcessingFeedback,
+    QgsProject,
+    QgsRasterLayer,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtGui import QColor
 
 TRUE_CLASSES = [1, 1, 2, 1]
 MATRIX = [[2, 0], [1, 1]]
@@ -28,6 +36,9 @@ class Log(QgsProcessingFeedback):
 
 def in_project(layer):
     assert layer.isValid()
+    QgsProject.instance().setCrs(
+        QgsProject.instance().crs() if QgsProject.instance().count() else layer.crs()
+    )
     return QgsProject.instance().addMapLayer(layer)
 
 
@@ -35,6 +46,11 @@ def raster_layer(pixels=((1, 1, 2, 2),) * 2, name="map.tif", **options):
     return in_project(
         QgsRasterLayer(str(gis.raster(Path(name).absolute(), pixels, **options)), Path(name).stem)
     )
+
+
+def set_palette(layer, names, band=1):
+    classes = [QgsPalettedRasterRenderer.Class(code, QColor("#102030"), name) for code, name in names.items()]
+    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), band, classes))
 
 
 def points(fields=TRUE_CLASSES):
@@ -50,6 +66,24 @@ def process(name, log=None, **parameters):
     import processing
 
     return processing.run(f"mapacc:{name}", parameters, feedback=log or Log())
+
+
+def algorithm(name):
+    return QgsApplication.processingRegistry().createAlgorithmById(f"mapacc:{name}")
+
+
+def script(body, formats="GTiff GPKG"):
+    """Stands in for the program."""
+    Path("program").write_text(
+        f'#!/bin/bash\n[ "$1" = --formats ] && exec printf "%s\\n" {formats}\n{body}\n'
+    )
+    Path("program").chmod(0o755)
+    return Path("program").absolute()
+
+
+def named(name):
+    (layer,) = QgsProject.instance().mapLayersByName(name)
+    return layer
 
 
 def figures(name, log=None, **parameters):

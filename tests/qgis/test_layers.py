@@ -1,26 +1,43 @@
 """A layer counts as QGIS has it, not as its file has it."""
 
+import random
 from pathlib import Path
 
 import gis
 import numpy as np
 import pytest
-from osgeo import gdal
+from osgeo import gdal, ogr
 from qgis.core import (
+    QgsCategorizedSymbolRenderer,
     QgsCoordinateReferenceSystem,
     QgsFeature,
     QgsField,
+    QgsFillSymbol,
     QgsGeometry,
-    QgsPalettedRasterRenderer,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProject,
+    QgsRasterDataProvider,
+    QgsRasterLayer,
     QgsRasterRange,
+    QgsRendererCategory,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QVariant
-from qgis.PyQt.QtGui import QColor
-from scene import MATRIX, column, figures, in_project, matrix, points, process, raster_layer, vector_layer
+from scene import (
+    MATRIX,
+    column,
+    figures,
+    in_project,
+    matrix,
+    points,
+    process,
+    raster_layer,
+    script,
+    set_palette,
+    vector_layer,
+)
+from support import MAPACC
 
 pytestmark = pytest.mark.slow
 
@@ -30,11 +47,6 @@ def feature_of(layer, wkt, attributes):
     feature.setGeometry(QgsGeometry.fromWkt(wkt))
     feature.setAttributes(attributes)
     return feature
-
-
-def set_palette(layer, names, band=1):
-    classes = [QgsPalettedRasterRenderer.Class(code, QColor("#102030"), name) for code, name in names.items()]
-    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), band, classes))
 
 
 def pixels_by_class(layer, **parameters):
@@ -182,7 +194,7 @@ def test_nodata_set_on_a_reference_raster():
 
 def test_the_band_is_the_styled_one_unless_it_is_chosen():
     layer = raster_layer(np.array([[[1, 1]], [[2, 2]]], np.uint8))
-    with pytest.raises(QgsProcessingException, match="--band as “Band of the map”"):
+    with pytest.raises(QgsProcessingException, match="Advanced Parameters: “Band of the map”"):
         pixels_by_class(layer)
     set_palette(layer, {1: "Forest", 2: "Water"}, band=2)
     assert pixels_by_class(layer) == {"2": 2}
@@ -212,3 +224,128 @@ def test_odd_field_names(name):
         matrix(raster_layer(), vector_layer(points([{name: code} for code in [1, 1, 2, 1]])), FIELD=name)
         == MATRIX
     )
+
+
+def with_domain(name, names, shape=ogr.wkbPoint):
+    """The points of the scene, with names for their codes."""
+    dataset = gdal.GetDriverByName("GPKG").Create(name, 0, 0, 0, gdal.GDT_Unknown)
+    dataset.AddFieldDomain(ogr.CreateCodedFieldDomain("cover", "", ogr.OFTInteger, ogr.OFSTNone, names))
+    table = dataset.CreateLayer("points", gis.srs(gis.UTM), shape)
+    field = ogr.FieldDefn("class", ogr.OFTInteger)
+    field.SetDomainName("cover")
+    table.CreateField(field)
+    for wkt, code in points():
+        feature = ogr.Feature(table.GetLayerDefn())
+        feature["class"] = code
+        if shape == ogr.wkbPoint:
+            feature.SetGeometry(ogr.CreateGeometryFromWkt(wkt))
+        table.CreateFeature(feature)
+    del table, dataset
+    return in_project(QgsVectorLayer(str(Path(name).absolute()), "survey"))
+
+
+@pytest.mark.parametrize("how", ["plain", "filtered", "selected", "edited"])
+def test_a_field_domain_still_checks_the_codes(how):
+    reference = given = with_domain("points.gpkg", {"1": "Water", "2": "Forest"})
+    if how == "filtered":
+        reference.setSubsetString("fid > 1")
+    if how == "selected":
+        reference.selectAll()
+        given = QgsProcessingFeatureSourceDefinition(reference.id(), True)
+    if how == "edited":
+        reference.startEditing()
+    with pytest.raises(QgsProcessingException, match="Relabel or merge"):
+        matrix(raster_layer(names={1: "Forest", 2: "Water"}), given)
+
+
+def test_a_table_keeps_its_domain():
+    table = with_domain("table.gpkg", {"1": "Water", "2": "Forest"}, ogr.wkbNone)
+    table.addExpressionField('"class"', QgsField("mapped", QVariant.Int))
+    found = figures("labels", REFERENCE=table, MAP_FIELD="mapped", FIELD="class")
+    assert [entry["name"] for entry in found["classes"]] == ["Water", "Forest"]
+
+
+@pytest.mark.parametrize("change", ["nodata", "crs"])
+def test_names_in_an_attribute_table_outlast_a_change(change):
+    layer = raster_layer([[1, 2, 9]])
+    rows = points([{"Value": 1, "Name": "Forêt"}, {"Value": 2, "Name": "Eau"}])
+    gdal.VectorTranslate(
+        "names.shp", str(gis.vector(Path("names.gpkg"), rows)), options="-lco ENCODING=UTF-8"
+    )
+    for ending in ["dbf", "cpg"]:
+        Path(f"names.{ending}").rename(f"map.tif.vat.{ending}")
+    if change == "nodata":
+        layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(9, 9)])
+    else:
+        layer.setCrs(QgsCoordinateReferenceSystem("EPSG:32634"))
+    assert [entry["name"] for entry in figures("areas", MAP=layer)["classes"]][:2] == ["Forêt", "Eau"]
+
+
+def test_a_rasters_open_options_apply():
+    path = raster_layer([[1, 1, 2, 2]] * 2).source()
+    gdal.Open(path).BuildOverviews("NEAREST", [2])
+    assert pixels_by_class(in_project(QgsRasterLayer(f"{path}|option:NUM_THREADS=1"))) == {"1": 4, "2": 4}
+    assert pixels_by_class(in_project(QgsRasterLayer(f"{path}|option:OVERVIEW_LEVEL=0"))) == {"1": 1, "2": 1}
+
+
+@pytest.mark.parametrize("name", ["map.img", "mosaic.vrt", "/vsimem/map.tif"])
+def test_what_the_program_cannot_read_is_converted(program, name):
+    program(script(f'exec "{MAPACC}" "$@"', "GTiff GPKG VRT"))
+    gdal.Translate("map.img", raster_layer([[1, 1, 2, 2], [0] * 4], nodata=0, names={1: "Forest"}).source())
+    if name != "map.img":
+        gdal.Translate(name, "map.img")
+    layer = in_project(QgsRasterLayer(str(Path(name).absolute()), "cover"))
+    found = figures("assess", MAP=layer, REFERENCE=vector_layer(name="points.fgb"), DESIGN=2)
+    assert [Path(path).name for path in found["inputs"].values()] == ["cover.tif", "points.gpkg"]
+    assert found["sample"]["matrix"] == MATRIX and found["classes"][0]["name"] == "Forest"
+    assert [entry["mapped_area"] for entry in found["map"]["per_class"]] == pytest.approx([0.02, 0.02])
+
+
+def test_a_raster_that_only_qgis_has():
+    source = raster_layer()
+    formula = QgsRasterDataProvider.VirtualRasterParameters()
+    formula.crs, formula.extent, formula.width, formula.height = source.crs(), source.extent(), 4, 2
+    part = QgsRasterDataProvider.VirtualRasterInputLayers()
+    part.name, part.uri, part.provider = "map", source.source(), "gdal"
+    formula.formula, formula.rInputLayers = '"map@1" * 10', [part]
+    address = QgsRasterDataProvider.encodeVirtualRasterProviderUri(formula)
+    assert pixels_by_class(in_project(QgsRasterLayer(address, "tens", "virtualraster"))) == {"10": 4, "20": 4}
+
+
+@pytest.mark.parametrize("is_filtered", [False, True])
+def test_a_vector_map_takes_its_field_and_names_from_its_style(is_filtered):
+    shapes = [(gis.box(2 * i, 0, 2 * i + 2, 2), {"class": 7, "cover": i + 1}) for i in range(3)]
+    layer = vector_layer(shapes[: 2 + is_filtered], "segments.gpkg")
+    names = {1: "Forest", 2: "Water"}
+    entries = [
+        QgsRendererCategory(code, QgsFillSymbol.createSimple({}), name) for code, name in names.items()
+    ]
+    layer.setRenderer(QgsCategorizedSymbolRenderer("cover", entries))
+    layer.setSubsetString("cover < 3" * is_filtered)
+    reference = vector_layer(points(["Forest", "Forest", "Water", "Forest"]))
+    with pytest.raises(QgsProcessingException, match="“segments”.*“Pixel size for a vector map”"):
+        matrix(layer, reference)
+    assert matrix(layer, reference, PIXEL_SIZE=10) == MATRIX
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_filters_edits_and_selections_together(seed):
+    """A GeoPackage's untouched rows are copied in another way than the rest."""
+    generator = random.Random(seed)
+    rows = [(gis.point(i, 0), {'it\'s "odd"': i % 3, "class": generator.choice([1, 2])}) for i in range(40)]
+    layer, mapped = vector_layer(rows, layer='a "b"'), [generator.choice([1, 2]) for _ in range(50)]
+    layer.setSubsetString("fid % 5 > 0")
+    layer.startEditing()
+    for number, feature in enumerate(generator.sample(list(layer.getFeatures()), 4)):
+        layer.changeAttributeValue(feature.id(), 2, 3 - feature["class"])
+        layer.changeGeometry(feature.id() + 5, QgsGeometry.fromWkt(gis.point(40 + number, 0)))
+        layer.deleteFeature(feature.id() + 10)
+        layer.addFeature(feature_of(layer, gis.point(45 + number, 0), [None, 0, 1]))
+    features = list(layer.getFeatures())
+    layer.selectByIds([feature.id() for feature in generator.sample(features, 20)])
+    expected = [[0, 0], [0, 0]]
+    for feature in layer.selectedFeatures() if seed % 2 else features:
+        at = int((feature.geometry().asPoint().x() - gis.GRID[0]) // 10)
+        expected[mapped[at] - 1][feature["class"] - 1] += 1
+    given = QgsProcessingFeatureSourceDefinition(layer.id(), bool(seed % 2))
+    assert matrix(raster_layer([mapped]), given) == expected

@@ -1,72 +1,17 @@
-"""The files, layers, tables and numbers that algorithms give."""
+"""The files and layers that algorithms give."""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Optional
 
 from qgis import core
-from qgis.core import QgsProcessing, QgsProcessingException
+from qgis.core import QgsMapLayer, QgsProcessing
 from qgis.core import QgsProcessingParameters as Read
 
-from .job import Job
+from .job import Job, scratch
 from .parameters import Parameter
-from .vectors import REAL, TEXT
 
-Json = dict[str, Any]
-
-
-def figure(result: Optional[Json], *keys: Any) -> Any:
-    """What the keys lead to; None below a null, and for the limits of a figure that has none."""
-    value: Any = result
-    for key in keys:
-        if value is None:
-            break
-        value = value.get(key) if key in ("se", "low", "high") else value[key]
-    return value
-
-
-@dataclass
-class Number:
-    name: str
-    title: str
-    keys: tuple[Any, ...]
-
-
-def sample_and_map(key: str, title: str) -> list[Number]:
-    name = key.upper()
-    return [
-        Number(f"SAMPLE_{name}", f"{title} of the sample", ("sample", key, "value")),
-        Number(f"MAP_{name}", f"{title} of the whole map", ("map", key, "value")),
-        Number(f"MAP_{name}_LOW", f"{title} of the whole map, lower limit", ("map", key, "low")),
-        Number(f"MAP_{name}_HIGH", f"{title} of the whole map, upper limit", ("map", key, "high")),
-    ]
-
-
-@dataclass
-class Table:
-    """Columns by their names."""
-
-    texts: dict[str, list[Optional[str]]]
-    numbers: dict[str, list[Optional[float]]]
-
-
-def class_table(result: Json, columns: dict[str, tuple[str, ...]]) -> Table:
-    """A row per class. Each column names the part of the result, and then the keys within its per_class."""
-    classes = result["classes"]
-    return Table(
-        {"class": [entry["label"] for entry in classes], "name": [entry["name"] for entry in classes]},
-        {
-            name: [
-                figure(result[part] if part else result, "per_class", i, *keys) for i in range(len(classes))
-            ]
-            for name, (part, *keys) in columns.items()
-        },
-    )
-
-
-def with_limits(name: str, *keys: str) -> dict[str, tuple[str, ...]]:
-    return {name: (*keys, "value"), f"{name}_low": (*keys, "low"), f"{name}_high": (*keys, "high")}
+# A layer with this property gives away what the map shows.
+REVEALS_MAP = "mapacc/reveals_map"
 
 
 def is_wanted(job: Job, name: str) -> bool:
@@ -76,9 +21,21 @@ def is_wanted(job: Job, name: str) -> bool:
     return job.given(name)
 
 
-def file_output(name: str, title: str, file_filter: str, by_default: bool = True) -> Parameter:
+def _name_if_temporary(job: Job, name: str, path: Callable[[], str]) -> None:
+    if job.plain(name) != QgsProcessing.TEMPORARY_OUTPUT:
+        return
+    value = job.parameters[name]
+    if isinstance(value, core.QgsProcessingOutputLayerDefinition):
+        job.parameters[name] = core.QgsProcessingOutputLayerDefinition(value)
+        job.parameters[name].sink = core.QgsProperty.fromValue(path())
+    else:
+        job.parameters[name] = path()
+
+
+def file_output(name: str, title: str, file_filter: str, ending: str, by_default: bool = True) -> Parameter:
     def apply(job: Job) -> None:
         if is_wanted(job, name):
+            _name_if_temporary(job, name, lambda: scratch(job.subject, ending))
             job.outputs[name] = job.read(Read.parameterAsFileOutput, name)
             job.add("output", job.outputs[name])
 
@@ -87,69 +44,66 @@ def file_output(name: str, title: str, file_filter: str, by_default: bool = True
     )
 
 
-class _DefaultStyle(core.QgsProcessingLayerPostProcessorInterface):
-    """Processing opens its outputs without the style that they carry."""
+class _Finish(core.QgsProcessingLayerPostProcessorInterface):
+    alive: list["_Finish"] = []  # QGIS does not keep the Python object.
 
-    alive: list["_DefaultStyle"] = []  # QGIS does not keep the Python object.
+    def __init__(self, finish: Callable[[QgsMapLayer], None]) -> None:
+        super().__init__()
+        self._finish = [finish]
+        self.alive.append(self)
 
-    def postProcessLayer(self, layer: core.QgsMapLayer, *_: object) -> None:
-        layer.loadDefaultStyle()
+    def postProcessLayer(self, layer: QgsMapLayer, *_: object) -> None:
+        while self._finish:  # Lets go of what it holds.
+            self._finish.pop()(layer)
         layer.triggerRepaint()
+
+
+def when_loaded(job: Job, name: str, layer: str, noun: str, finish: Callable[[QgsMapLayer], None]) -> None:
+    """Names the layer after the map, unless a model names it."""
+    if job.context.willLoadLayerOnCompletion(layer):
+        details = job.context.layerToLoadOnCompletionDetails(layer)
+        details.setPostProcessor(_Finish(finish))
+        if not getattr(job.parameters[name], "destinationName", ""):
+            details.name = f"{job.subject} {noun}"
 
 
 def layer_output(
     definition: core.QgsProcessingDestinationParameter,
     option: str,
+    noun: str,
     applies: Callable[[Job], bool] = lambda job: True,
 ) -> Parameter:
-    name = definition.name()
+    name, ending = definition.name(), ".tif" if definition.type() == "rasterDestination" else ".gpkg"
 
     def apply(job: Job) -> None:
         if not applies(job) or not is_wanted(job, name):
             return
+        _name_if_temporary(job, name, lambda: job.lasting_path or scratch(job.subject, f"_{noun}{ending}"))
         path = job.outputs[name] = job.read(Read.parameterAsOutputLayer, name)
         job.add(option, path)
-        if job.context.willLoadLayerOnCompletion(path):
-            _DefaultStyle.alive.append(_DefaultStyle())
-            job.context.layerToLoadOnCompletionDetails(path).setPostProcessor(_DefaultStyle.alive[-1])
+        properties = job.properties or {REVEALS_MAP: "yes"}
+
+        def finish(layer: QgsMapLayer) -> None:
+            layer.loadDefaultStyle()  # Processing opens its outputs without the style that they carry.
+            for key, value in properties.items():
+                layer.setCustomProperty(key, value)
+
+        when_loaded(job, name, path, noun, finish)
 
     return Parameter(definition, apply)
 
 
-def table_output(title: str) -> Parameter:
+def table_output(name: str, title: str) -> Parameter:
     def apply(job: Job) -> None:
-        if not is_wanted(job, "TABLE"):
+        if not is_wanted(job, name):
             return
-        path = job.plain("TABLE")
+        job.tables.append(name)
+        path = job.plain(name)
+        if path == QgsProcessing.TEMPORARY_OUTPUT or path.startswith("memory:"):
+            return
         if not os.path.splitext(path)[1]:
-            path += "." + job.algorithm.parameterDefinition("TABLE").defaultFileExtension()
-        job.outputs["TABLE"] = path
+            path += "." + job.algorithm.parameterDefinition(name).defaultFileExtension()
+        job.outputs[name] = path
 
-    return Parameter(
-        core.QgsProcessingParameterFeatureSink("TABLE", title, QgsProcessing.TypeVector, None, True), apply
-    )
-
-
-def write_table(job: Job, table: Table) -> str:
-    """Gives the id of the layer."""
-    fields = core.QgsFields()
-    for name in [*table.texts, *table.numbers]:
-        fields.append(core.QgsField(name, TEXT if name in table.texts else REAL))
-    sink, layer = job.algorithm.parameterAsSink(
-        job.parameters, "TABLE", job.context, fields, core.QgsWkbTypes.NoGeometry
-    )
-    # A spreadsheet would run a cell of a CSV file that looks like a formula.
-    texts = [
-        [_inert(cell) for cell in column] if layer.lower().endswith(".csv") else column
-        for column in table.texts.values()
-    ]
-    for row in zip(*texts, *table.numbers.values()):
-        feature = core.QgsFeature(fields)
-        feature.setAttributes(list(row))
-        if not sink.addFeature(feature):
-            raise QgsProcessingException(f"{layer} cannot be written: {sink.lastError()}")
-    return str(layer)
-
-
-def _inert(cell: Optional[str]) -> Optional[str]:
-    return f"'{cell}" if cell and cell[0] in "=+-@\t\r" and not cell[1:].isdigit() else cell
+    kind = QgsProcessing.SourceType.TypeVector
+    return Parameter(core.QgsProcessingParameterFeatureSink(name, title, kind, None, True), apply)

@@ -1,6 +1,7 @@
 """The entry in the Processing toolbox, and its one setting."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Optional
 
 from processing.core.ProcessingConfig import ProcessingConfig, Setting
 from qgis.core import QgsProcessingProvider
@@ -8,14 +9,25 @@ from qgis.PyQt.QtGui import QIcon
 
 from .algorithms.areas import Areas
 from .algorithms.assess import Assess
+from .algorithms.change import Change
 from .algorithms.compare import Compare
 from .algorithms.continuous import Continuous
+from .algorithms.counted import Labels, Matrix
+from .algorithms.masks import CompareMasks, Masks
 from .algorithms.sample import Sample
 from .algorithms.scores import Scores
-from .program import SETTING
+from .executable import SETTING
+
+if TYPE_CHECKING:
+    from .gui.window import Window
+
+# In the order of the menu and the help.
+ALGORITHMS = [Sample, Assess, Change, Compare, Areas, Continuous, Scores, Labels, Matrix, Masks, CompareMasks]
 
 
 class Provider(QgsProcessingProvider):
+    window: Optional["Window"] = None
+
     def id(self) -> str:
         return "mapacc"
 
@@ -27,11 +39,8 @@ class Provider(QgsProcessingProvider):
 
     def load(self) -> bool:
         ProcessingConfig.settingIcons[self.name()] = self.icon()
-        ProcessingConfig.addSetting(
-            Setting(
-                self.name(), SETTING, "The mapacc program, if not on the PATH", "", valuetype=Setting.FILE
-            )
-        )
+        title = "The mapacc program, if not the plugin's own or on the PATH"
+        ProcessingConfig.addSetting(Setting(self.name(), SETTING, title, "", valuetype=Setting.FILE))
         ProcessingConfig.readSettings()
         self.refreshAlgorithms()
         return True
@@ -40,7 +49,7 @@ class Provider(QgsProcessingProvider):
         ProcessingConfig.removeSetting(SETTING)
 
     def loadAlgorithms(self) -> None:
-        for algorithm in [Assess, Areas, Sample, Compare, Scores, Continuous]:
+        for algorithm in ALGORITHMS:
             self.addAlgorithm(algorithm())
 
     def supportedOutputVectorLayerExtensions(self) -> list[str]:

@@ -1,7 +1,18 @@
-from .. import inputs
+from .. import inputs, options
 from ..algorithm import Algorithm
-from ..outputs import Json, Table, class_table
-from ..parameters import Parameter, advanced
+from ..parameters import Parameter
+from ..results import Json, amount, unit_title
+from ..tables import Column, Table, by_class, column, in_unit, unit_column
+
+
+def _areas(result: Json) -> list[Column]:
+    first, rows = by_class(result, "")
+    return [
+        *first,
+        unit_column(result["area_unit"], rows),
+        column("pixels", "Pixels", rows, "", "pixels"),
+        column("area", in_unit("Mapped area", result["area_unit"]), rows, "", "area"),
+    ]
 
 
 class Areas(Algorithm):
@@ -12,17 +23,15 @@ class Areas(Algorithm):
     """
 
     title = "Mapped area of each class"
-    table_title = "Areas by class"
+    tables = [Table("TABLE", "Areas by class", _areas)]
 
     def inputs(self) -> list[Parameter]:
         return [
-            inputs.map_layer(),
-            inputs.aoi(),
-            inputs.area_unit(),
-            *advanced(inputs.band(), *inputs.map_classes()),
+            inputs.classified_map(),
+            inputs.later_map(),
+            *options.rare("AREA_UNIT AOI", options.ZONES, options.CLASSIFIED_MAP, "RECODE_STRATA"),
         ]
 
-    def table(self, result: Json) -> Table:
-        table = class_table(result, {"pixels": ("", "pixels"), "area": ("", "area")})
-        table.texts["area_unit"] = [result["area_unit"]] * len(result["classes"])
-        return table
+    def headline(self, result: Json) -> str:
+        total = amount(sum(entry["area"] for entry in result["per_class"]))
+        return f"{total} {unit_title(result['area_unit'])} are mapped, in {len(result['classes'])} classes."

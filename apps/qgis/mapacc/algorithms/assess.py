@@ -1,18 +1,32 @@
 from qgis.core import QgsProcessingParameterRasterDestination, QgsProcessingParameterVectorDestination
 
-from .. import inputs
+from .. import inputs, options
 from ..algorithm import Algorithm
-from ..outputs import Json, Table, class_table, layer_output, sample_and_map, with_limits
+from ..outputs import layer_output
 from ..parameters import Parameter, advanced
+from ..results import Json, headline_of, sample_and_map
+from ..tables import ACCURACY_TABLES
 
 
-class Assess(Algorithm):
+class Accuracy(Algorithm):
+    """What the algorithms with one error matrix give."""
+
+    tables = ACCURACY_TABLES
+    numbers = [*sample_and_map("overall_accuracy", "Overall accuracy"), *sample_and_map("kappa", "Kappa")]
+
+    def headline(self, result: Json) -> str:
+        if not result["sample"]["matrix"]:
+            return "without the map's classes, only areas were estimated."
+        return headline_of(result, "overall_accuracy", "overall accuracy")
+
+
+class Assess(Accuracy):
     """Compares a classified map with reference data, and gives the error matrix, accuracies, kappa and
     class areas.
 
     What is counted describes only the reference data. Say <b>how the reference was chosen</b> to get the
     accuracy of the whole map too, with confidence limits. For polygons that you drew class by class, that
-    takes the true share of each class.
+    takes the true share of each class. A sample from mapacc needs neither.
 
     Class names come from the map's current style. Filters, unsaved edits and the layers' CRSs count as QGIS
     has them.
@@ -22,46 +36,24 @@ class Assess(Algorithm):
     """
 
     title = "Assess a classified map"
-    table_title = "Figures by class"
-    numbers = [*sample_and_map("overall_accuracy", "Overall accuracy"), *sample_and_map("kappa", "Kappa")]
 
     def inputs(self) -> list[Parameter]:
         return [
-            inputs.map_layer(),
+            inputs.classified_map(),
             *inputs.reference(),
             *inputs.design(),
-            *advanced(
-                inputs.band(),
-                *inputs.reference_details(),
-                *inputs.map_classes(),
-                *inputs.reference_classes(),
-                inputs.area_unit()
-            ),
+            *options.rare(options.ZONES, "BY", options.ASSESSMENT, "SHARES ALTERNATE_FIELD REQUIRE"),
         ]
 
     def layers(self) -> list[Parameter]:
         features = QgsProcessingParameterVectorDestination("ERRORS", "Error layer", optional=True)
         pixels = QgsProcessingParameterRasterDestination("ERROR_RASTER", "Error raster", None, True, False)
-        return [
+        return advanced(
             layer_output(
-                features, "errors", lambda job: job.given("REFERENCE") and not job.given("ERROR_RASTER")
+                features,
+                "errors",
+                "errors",
+                lambda job: job.given("REFERENCE") and not job.given("ERROR_RASTER"),
             ),
-            layer_output(pixels, "errors"),
-        ]
-
-    def table(self, result: Json) -> Table:
-        table = class_table(
-            result,
-            {
-                "sample_ua": ("sample", "users_accuracy", "value"),
-                "sample_pa": ("sample", "producers_accuracy", "value"),
-                "sample_f1": ("sample", "f1", "value"),
-                **with_limits("map_ua", "map", "users_accuracy"),
-                **with_limits("map_pa", "map", "producers_accuracy"),
-                "map_f1": ("map", "f1", "value"),
-                "mapped_area": ("map", "mapped_area"),
-                **with_limits("area", "map", "area"),
-            },
+            layer_output(pixels, "errors", "errors"),
         )
-        table.texts["area_unit"] = [result["map"] and result["map"]["area_unit"]] * len(result["classes"])
-        return table

@@ -1,26 +1,38 @@
-from qgis.core import (
-    QgsProcessing,
-    QgsProcessingException,
-    QgsProcessingParameterMultipleLayers,
-    QgsProcessingParameters,
-)
-
-from .. import inputs
+from .. import inputs, options
 from ..algorithm import Algorithm
-from ..job import Job
-from ..outputs import Json, Number, Table, figure
-from ..parameters import Parameter, advanced, whole
+from ..parameters import Parameter
+from ..results import Json, Number, in_words
+from ..tables import Column, Kind, Table, column, with_limits
 
 
-def _add_maps(job: Job) -> None:
-    layers = job.read(QgsProcessingParameters.parameterAsLayerList, "MAPS")
-    given = job.parameters["MAPS"]
-    # QGIS leaves out what it cannot open.
-    if len(layers) < max(2, len(given) if isinstance(given, list) else 0):
-        raise QgsProcessingException(
-            f"{job.title('MAPS')} takes two or more rasters, and all of them must open."
-        )
-    inputs.add_maps(job, layers, classified=True)
+def difference_table(key: str) -> Table:
+    def columns(result: Json) -> list[Column]:
+        pairs = result["pairs"]
+        return [
+            column("first", "First", pairs, "first", kind=Kind.TEXT),
+            column("second", "Second", pairs, "second", kind=Kind.TEXT),
+            column("verdict", "Verdict", pairs, "verdict", kind=Kind.TEXT),
+            *with_limits("difference", "First minus second", pairs, key, kind=Kind.SHARE),
+            column("p_holm", "Adjusted p", pairs, "p_holm"),
+        ]
+
+    return Table("TABLE", "Differences by pair", columns)
+
+
+def difference_numbers(key: str, title: str) -> list[Number]:
+    return [
+        Number("DIFFERENCE", f"Difference in {title} of the first two maps", ("pairs", 0, key, "value")),
+        Number("P_VALUE", "Its p-value, adjusted for the number of pairs", ("pairs", 0, "p_holm")),
+    ]
+
+
+def difference_headline(result: Json, key: str, title: str) -> str:
+    pairs, first = result["pairs"], result["results"][0]
+    if len(pairs) > 1:
+        decided = sum(pair["verdict"].endswith("_better") for pair in pairs)
+        return f"one map is really the better in {decided} of {len(pairs)} pairs."
+    whose = "" if first["map"] else " in the sample"
+    return f"{title}{whose} differs by {in_words(first, pairs[0][key])}. {pairs[0]['verdict_text']}"
 
 
 class Compare(Algorithm):
@@ -35,38 +47,16 @@ class Compare(Algorithm):
     """
 
     title = "Compare classified maps"
-    table_title = "Differences by pair"
-    numbers = [
-        Number(
-            "DIFFERENCE",
-            "Difference in overall accuracy of the first two maps",
-            ("pairs", 0, "overall_accuracy_difference", "value"),
-        ),
-        Number("P_VALUE", "Its p-value, adjusted for the number of pairs", ("pairs", 0, "p_holm")),
-    ]
+    tables = [difference_table("overall_accuracy_difference")]
+    numbers = difference_numbers("overall_accuracy_difference", "overall accuracy")
 
     def inputs(self) -> list[Parameter]:
-        maps = QgsProcessingParameterMultipleLayers("MAPS", "Classified maps", QgsProcessing.TypeRaster)
         return [
-            Parameter(maps, _add_maps),
+            inputs.classified_maps("Classified maps"),
             *inputs.reference(as_option=True),
             *inputs.design(),
-            *advanced(
-                Parameter(whole("BAND", "Band of the maps", 1).definition),
-                *inputs.reference_details(),
-                *inputs.map_classes(),
-                *inputs.reference_classes(),
-            ),
+            *options.rare(options.ASSESSMENT, "SHARES ALTERNATE_FIELD"),
         ]
 
-    def table(self, result: Json) -> Table:
-        pairs = result["pairs"]
-        columns = {"difference": "value", "difference_low": "low", "difference_high": "high"}
-        numbers = {
-            name: [figure(pair, "overall_accuracy_difference", key) for pair in pairs]
-            for name, key in columns.items()
-        }
-        return Table(
-            {key: [pair[key] for pair in pairs] for key in ["first", "second", "verdict"]},
-            {**numbers, "p_holm": [pair["p_holm"] for pair in pairs]},
-        )
+    def headline(self, result: Json) -> str:
+        return difference_headline(result, "overall_accuracy_difference", "overall accuracy")

@@ -1,9 +1,28 @@
-from .. import inputs
+from .. import inputs, options
 from ..algorithm import Algorithm
-from ..outputs import Json, Table, figure, sample_and_map
 from ..parameters import Parameter, advanced, text, whole
+from ..results import Json, headline_of, sample_and_map
+from ..tables import Column, Kind, Table, column, with_limits
 
 FIGURES = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias", "r2": "R²"}
+_FURTHER = {
+    "mse": "MSE",
+    "mape": "MAPE (%)",
+    "adjusted_r2": "Adjusted R²",
+    "slope": "Slope",
+    "intercept": "Intercept",
+}
+
+
+def _errors(result: Json) -> list[Column]:
+    titles = {**FIGURES, **_FURTHER}
+    rows = [{part: result[part] and result[part][key] for part in ("sample", "map")} for key in titles]
+    return [
+        Column("figure", "", list(titles), Kind.TEXT),
+        Column("title", "Figure", list(titles.values()), Kind.TEXT),
+        column("sample", "Sample", rows, "sample", "value"),
+        *with_limits("map", "Whole map", rows, "map"),
+    ]
 
 
 class Continuous(Algorithm):
@@ -16,31 +35,21 @@ class Continuous(Algorithm):
     """
 
     title = "Assess a continuous map"
-    table_title = "Errors"
+    tables = [Table("TABLE", "Errors", _errors)]
     numbers = [number for key, title in FIGURES.items() for number in sample_and_map(key, title)]
 
     def inputs(self) -> list[Parameter]:
         return [
-            inputs.map_layer("Map of measurements", classified=False),
+            inputs.raster_of_values("MAP", "Map of measurements"),
             *inputs.reference("value"),
             *inputs.design(with_priors=False),
             *advanced(
-                inputs.band(),
-                *inputs.reference_details(),
-                text("RANGES", "Reference values at which to break the errors, with commas between"),
-                whole("PREDICTORS", "Number of predictors, for the adjusted R²", 0)
+                text("RANGES", "Values at which to break the errors").explained("With commas between."),
+                whole("PREDICTORS", "Number of predictors, for the adjusted R²", 0),
             ),
+            *options.rare("AOI", options.TRAINING, options.MAP, options.REFERENCE),
+            *options.rare("STRATA", options.DESIGN, options.LIMITS),
         ]
 
-    def table(self, result: Json) -> Table:
-        keys = [*FIGURES, "mse", "mape", "adjusted_r2", "slope", "intercept"]
-        columns = {
-            "sample": ("sample", "value"),
-            "map": ("map", "value"),
-            "map_low": ("map", "low"),
-            "map_high": ("map", "high"),
-        }
-        return Table(
-            {"figure": [*keys]},
-            {name: [figure(result, part, key, end) for key in keys] for name, (part, end) in columns.items()},
-        )
+    def headline(self, result: Json) -> str:
+        return headline_of(result, "rmse", "RMSE", unit="")

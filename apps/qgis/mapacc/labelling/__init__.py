@@ -1,0 +1,1 @@
+"""The panel in which the points of a sample are labelled."""
