@@ -24,6 +24,11 @@ dependencies:
   - uchardet
   - xxhash
   - zlib
+  # For the Python package
+  - pip
+  - pybind11
+  - python
+  - scikit-build-core
   # For the tests
   - gdal
   - gmock

@@ -25,6 +25,8 @@ if(NOT DEFINED MAPACC_PYTHON OR MAPACC_PYTHON)
   endif()
   if(pybind11_FOUND)
     set(can_build_package ON)
+  else()
+    message(STATUS "The Python package is left out, for lack of Python's headers or pybind11")
   endif()
 endif()
 option(MAPACC_PYTHON "Build the Python package. The default is to, where Python's headers and pybind11 are found"

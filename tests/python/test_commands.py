@@ -196,6 +196,17 @@ def test_scores_and_measurements_keep_their_bands_and_scale():
                 )
 
 
+def test_bands_keep_their_classes_when_selected():
+    scores = rioxarray.open_rasterio("probabilities.tif")
+    for number, name in enumerate(scores.long_name, 1):
+        expected = mapacc.scores("probabilities.tif", "points.csv", positive=name).of_class(name).auc
+        assert (
+            mapacc.scores(scores.sel(band=number), "points.csv", positive=name).of_class(name).auc == expected
+        )
+    whole, turned = (mapacc.scores(each, "points.csv").per_class.auc for each in (scores, scores[::-1]))
+    assert whole.to_dict() == turned.to_dict()
+
+
 def test_maps_in_memory_are_never_taken_for_each_other():
     (first, facts), (second, _) = map(read, MAPS)
     named = {"a": first, "b": second}

@@ -134,8 +134,7 @@ def _describe_data_array(array: Any, name: str, placed: bool) -> _Described:
     )
     described.scales, described.offsets = facts.get("scale_factor", 1), facts.get("add_offset", 0)
     described.units = facts.get("units", "")
-    if array.ndim == 3:
-        described.descriptions = _band_names(array)
+    described.descriptions = _band_names(array)
     for several, what in (("scales", "scale_factor"), ("offsets", "add_offset")):
         if len(set(facts.get(several, ()))) > 1 and what not in facts:
             raise Error(f"{name}: its bands have different {several}. Open it with mask_and_scale=True.")
@@ -143,18 +142,15 @@ def _describe_data_array(array: Any, name: str, placed: bool) -> _Described:
 
 
 def _band_names(array: Any) -> Any:
-    dimension = array.dims[0]
-    if dimension != "band" or array[dimension].dtype.kind not in "iu":
-        return array[dimension].values.astype(str) if dimension in array.coords else ""
+    dimension = array.dims[0] if array.ndim == 3 else "band"
+    if dimension not in array.coords:
+        return ""
+    numbers = np.atleast_1d(array[dimension].values)
+    if dimension != "band" or numbers.dtype.kind not in "iu":
+        return numbers.astype(str)
     # rioxarray keeps the names of all the file's bands, whichever are selected.
-    names, numbers = array.attrs.get("long_name"), array[dimension].values
-    if (
-        isinstance(names, tuple | list)
-        and dimension in array.coords
-        and 1 <= numbers.min() <= numbers.max() <= len(names)
-    ):
-        return [names[number - 1] for number in numbers]
-    return ""
+    names = np.atleast_1d(array.attrs.get("long_name", []))
+    return names[numbers - 1] if 1 <= numbers.min() <= numbers.max() <= len(names) else ""
 
 
 def _each_band(values: Any, bands: int, default: Any) -> list[Any]:
