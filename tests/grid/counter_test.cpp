@@ -119,6 +119,36 @@ TEST(Counter, EveryInstructionSetAgreesWithPlainCounting) {
   });
 }
 
+TEST(Counter, CountsNoiseInAnyTypeAndWithValuesThatComeLate) {
+  std::mt19937_64 random(9);
+  const Window window{0, 0, 1001, 150};
+  for (const std::size_t size : {1, 2, 4, 8}) {
+    std::array buffers{PlaneBuffer(size), PlaneBuffer(1)};
+    std::vector<Plane> planes;
+    for (PlaneBuffer& buffer : buffers) buffer.cover(window);
+    for (PlaneBuffer& buffer : buffers) planes.push_back(buffer.plane(window));
+    std::map<Values, std::uint64_t> expected, found;
+    for (int y = 0; y < window.bottom; ++y) {
+      for (int x = 0; x < window.right; ++x) {
+        const bool rare = random() % 20'000 == 0;
+        const Values values{rare ? (size == 1 ? 255 : 256 + random() % 3) : random() % 7,
+                            y > 99 && x == 0 ? 250 : random() % 5};
+        for (const std::size_t i : {0, 1})
+          std::memcpy(buffers[i].at(x, y), &values[i], buffers[i].pixel_bytes());
+        expected[values] += 2;
+      }
+    }
+    std::vector<Values> combinations;
+    Counter counter(std::array<std::size_t, 2>{size, 1}, [&](std::span<const std::uint64_t> values) {
+      combinations.emplace_back(values.begin(), values.end());
+    });
+    std::vector<Amount> totals;
+    for (int turn = 0; turn < 2; ++turn) counter.count_all(planes, window, PixelWeights(), totals);
+    for (std::size_t id = 0; id < totals.size(); ++id) found[combinations.at(id)] = totals[id].pixels;
+    EXPECT_EQ(found, expected) << size;
+  }
+}
+
 TEST(Counter, CountsBytesOnEveryInstructionSet) {
   std::vector<std::byte> bytes(kStretch, std::byte{7});
   std::mt19937_64 random(10);

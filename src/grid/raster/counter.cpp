@@ -95,10 +95,32 @@ void Counter::count_all(std::span<const Plane> planes, const Window& window, con
     for (std::size_t column = 0; column < length; column += kStretch) {
       const std::size_t pixels = std::min(kStretch, length - column);
       take_as_bytes(planes, column, row, pixels);
-      if (count_known_bytes(stretch_, {stretch_[0].data, pixels}, weight, totals)) continue;
-      add_runs(find_run_starts(stretch_, pixels, starts_.data()), weight, totals);
+      add_stretch(pixels, weight, totals);
     }
   }
+  add_pairs(totals);
+}
+
+void Counter::add_stretch(std::size_t pixels, std::uint64_t weight, std::vector<Amount>& totals) {
+  constexpr std::size_t kFewPairs = 1024;
+  if (count_known_bytes(stretch_, {stretch_[0].data, pixels}, weight, totals)) return;
+  if (noisy_stretches_ > 0 && weight == 0 && has_two_bytes()) {
+    --noisy_stretches_;
+    return pairs_.add(stretch_[0].data, stretch_[1].data, pixels);
+  }
+  const std::size_t runs = find_run_starts(stretch_, pixels, starts_.data());
+  add_runs(runs, weight, totals);
+  noisy_stretches_ = 2 * runs > pixels && combinations_.size() <= kFewPairs ? 32 : 0;
+}
+
+void Counter::add_pairs(std::vector<Amount>& totals) {
+  pairs_.take_all([&](std::byte first, std::byte second, std::uint32_t pixels) {
+    const std::uint16_t position = 0;
+    std::uint32_t id = 0;
+    combinations_.identify(std::array{Plane{&first, 1}, Plane{&second, 1}}, {&position, 1}, &id);
+    totals.resize(combinations_.size());
+    totals[id].pixels += pixels;
+  });
 }
 
 // Most codes fit a byte, whatever type they are stored in, and bytes are counted fastest.
@@ -133,8 +155,7 @@ bool Counter::count_known_bytes(std::span<const Plane> planes, std::span<const s
 void Counter::add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals) {
   const std::uint16_t* const starts = starts_.data();
   totals.resize(combinations_.size());
-  if (stretch_.size() != 2 || stretch_[0].pixel_bytes + stretch_[1].pixel_bytes > 2 ||
-      combinations_.byte_pairs().empty()) {
+  if (!has_two_bytes() || combinations_.byte_pairs().empty()) {
     combinations_.identify(stretch_, {starts, runs}, ids_.data());
     totals.resize(combinations_.size());
     return add_each_run(starts, runs, weight, [&](std::size_t run) -> Amount& { return totals[ids_[run]]; });

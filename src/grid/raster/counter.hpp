@@ -7,6 +7,7 @@
 
 #include "grid/raster/combinations.hpp"
 #include "grid/raster/kernels.hpp"
+#include "grid/raster/pair_histogram.hpp"
 #include "grid/raster/pixel_weights.hpp"
 #include "grid/raster/plane_buffer.hpp"
 #include "grid/raster/span.hpp"
@@ -60,6 +61,11 @@ class Counter {
   template <class Add>
   void weigh_runs(std::span<const Plane> planes, const Window& window, const Span& span,
                   const PixelWeights& weights, std::vector<Amount>& amounts, Add add);
+  void add_stretch(std::size_t pixels, std::uint64_t weight, std::vector<Amount>& totals);
+  void add_pairs(std::vector<Amount>& totals);
+  [[nodiscard]] bool has_two_bytes() const {
+    return stretch_.size() == 2 && stretch_[0].pixel_bytes + stretch_[1].pixel_bytes == 2;
+  }
   void take_as_bytes(std::span<const Plane> planes, std::size_t column, std::size_t row, std::size_t pixels);
   bool count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
                          std::uint64_t weight, std::vector<Amount>& totals);
@@ -73,6 +79,8 @@ class Counter {
   Combinations combinations_;
   std::vector<Plane> stretch_;
   std::vector<PlaneBuffer> narrowed_;  ///< By plane.
+  PairHistogram pairs_;
+  int noisy_stretches_ = 0;  ///< So many more go to that, before runs are tried again.
   std::array<std::uint16_t, kStretch + 16> starts_{};
   std::array<std::uint32_t, kStretch> ids_{};
   std::array<std::uint64_t, kStretch + 1> weight_sums_{};
