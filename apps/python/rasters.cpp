@@ -35,6 +35,8 @@ class Strided {
         bytes_(array.itemsize()),
         boolean_(array.dtype().kind() == 'b') {}
 
+  [[nodiscard]] bool is_transposed() const { return std::abs(steps_[1]) < std::abs(steps_[2]); }
+
   void copy(const Place& place, std::byte* to) const {
     if (boolean_) {
       // True need not be stored as 1: Pillow gives 255.
@@ -68,13 +70,23 @@ class Strided {
                      [](const std::byte* from, std::byte* own) { std::memcpy(own, from, kBytes); });
   }
 
+  /// In a transposed array, it takes some rows at a time: they share their lines of the cache.
   template <py::ssize_t kBytes>
   void for_each(const Place& place, std::byte* to, const auto& visit) const {
     const py::ssize_t width = place.width;
-    const py::ssize_t step = steps_[2];
-    for (int y = 0; y < place.height; ++y, to += kBytes * width) {
-      const std::byte* const from = row(place, y);
-      for (py::ssize_t x = 0; x < width; ++x) visit(from + x * step, to + x * kBytes);
+    const auto [band_step, down, across] = steps_;
+    const int strip = is_transposed() ? 16 : 1;
+    for (int top = 0; top < place.height; top += strip, to += kBytes * width * strip) {
+      const std::byte* const from = row(place, top);
+      const py::ssize_t rows = std::min(strip, place.height - top);
+      if (rows == 1 && across == kBytes) {
+        for (py::ssize_t x = 0; x < width; ++x) visit(from + x * kBytes, to + x * kBytes);
+        continue;
+      }
+      for (py::ssize_t x = 0; x < width; ++x) {
+        for (py::ssize_t y = 0; y < rows; ++y)
+          visit(from + x * across + y * down, to + (y * width + x) * kBytes);
+      }
     }
   }
 
@@ -113,7 +125,7 @@ class ArrayRaster final : public RasterSource {
     info.type = pixel_type_of(pixels.dtype());
     info.masked = missing.has_value();
     // Memory is read fastest in long stretches.
-    if (std::abs(pixels.strides(2)) <= std::abs(pixels.strides(1))) {
+    if (!Strided(pixels).is_transposed()) {
       info.block_width = 4096;
       info.block_height = 1;
     }

@@ -70,7 +70,13 @@ def assert_same_result(found, expected):
     """Everything but the provenance and the wording of warnings."""
 
     def figures(result):
-        kept = {key: value for key, value in result.items() if key not in ("command", "inputs", "options")}
-        return flatten({**kept, "warnings": sorted({warning["code"] for warning in result.get("warnings", [])})})
+        kept = {
+            key: value
+            for key, value in result.items()
+            if key not in ("command", "inputs", "options", "versions")
+        }
+        return flatten(
+            {**kept, "warnings": sorted({warning["code"] for warning in result.get("warnings", [])})}
+        )
 
     assert figures(found) == pytest.approx(figures(expected), rel=1e-9, abs=1e-12)

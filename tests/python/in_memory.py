@@ -19,7 +19,17 @@ def figures(result):
             return [strip(each) for each in value]
         if not isinstance(value, dict):
             return value
-        named = ("inputs", "input", "options", "warnings", "colour", "first", "second", "verdict_text")
+        named = (
+            "inputs",
+            "input",
+            "options",
+            "warnings",
+            "colour",
+            "first",
+            "second",
+            "verdict_text",
+            "versions",
+        )
         return {key: strip(each) for key, each in value.items() if key not in named}
 
     return strip(result if isinstance(result, dict) else result.to_dict())

@@ -19,7 +19,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::mapacc.ResultWarning")
 
 def python(script):
     process = subprocess.run(
-        [sys.executable, "-c", textwrap.dedent(script)], capture_output=True, text=True, timeout=200
+        [sys.executable, "-Wignore::DeprecationWarning", "-c", textwrap.dedent(script)],
+        capture_output=True,
+        text=True,
+        timeout=200,
     )
     assert process.returncode == 0, process.stderr
     return process

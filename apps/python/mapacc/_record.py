@@ -3,7 +3,7 @@
 import copy
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,12 @@ class Figure:
     se: float = math.nan
     low: float = math.nan
     high: float = math.nan
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Figure) and np.array_equal(astuple(self), astuple(other), equal_nan=True)
+
+    def __hash__(self) -> int:
+        return hash(str(self.value))
 
     def __float__(self) -> float:
         return self.value

@@ -148,7 +148,7 @@ class Sample(Result):
 
             with tempfile.TemporaryDirectory() as folder:
                 self.save(path := os.path.join(folder, "points.gpkg"))
-                self._points = geopandas.read_file(path)
+                self._points = geopandas.read_file(path, layer="sample")
         return self._points
 
     def save(

@@ -65,7 +65,7 @@ def _add_column(table: _core.Table, name: str, values: Any, owner: str) -> None:
         if array.dtype.kind not in "biuf":
             return _add_texts(table, name, array)
         missing, numbers = np.ma.getmaskarray(array), np.ma.getdata(array)
-    if numbers.dtype.kind != "f" and not missing.any() and numbers.max(initial=0) < 1 << 63:
+    if numbers.dtype.kind != "f" and not missing.any() and int(numbers.max(initial=0)) < 1 << 63:
         table.add_integers(name, numbers)
     elif numbers.dtype.kind == "f" or abs(numbers.astype(float)).max(initial=0) < 1 << 53:
         table.add_numbers(name, np.where(missing, np.nan, numbers) if missing.any() else numbers)
