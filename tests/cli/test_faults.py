@@ -27,6 +27,13 @@ def test_a_damaged_raster(damage, compression):
     assert not list(Path().glob("*result*"))
 
 
+def test_a_format_that_no_driver_reads():
+    path = text_file("map.strange", "\x01\x02")
+    for job in ["areas", path], ["assess", raster("map.tif", PIXELS), path]:
+        message = refusal(*job)
+        assert "reads no .strange files" in message and "mapacc --formats" in message
+
+
 def test_a_missing_source_of_a_mosaic():
     gdal.BuildVRT("map.vrt", [raster("part.tif", PIXELS)]).FlushCache()
     os.remove("part.tif")

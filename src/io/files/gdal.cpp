@@ -1,6 +1,5 @@
 #include "io/files/gdal.hpp"
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -13,7 +12,6 @@
 #include "io/files/driver_output.hpp"
 #include "io/files/system_fault.hpp"
 #include "io/files/url.hpp"
-#include "mapacc/workflow/libraries.hpp"
 
 namespace mapacc {
 namespace {
@@ -37,6 +35,14 @@ bool is_service(const std::string& path, unsigned kind) {
   if (!path.starts_with("http")) return false;
   return CPLString(path).ifind("service=") != std::string::npos ||
          ((kind & GDAL_OF_VECTOR) != 0 && extension_of(path.substr(0, path.find('?'))).empty());
+}
+
+bool has_driver_for(const std::string& extension) {
+  for (int i = 0; i < GDALGetDriverCount(); ++i) {
+    const char* extensions = GDALGetMetadataItem(GDALGetDriver(i), GDAL_DMD_EXTENSIONS, nullptr);
+    if (extensions != nullptr && is_among(extension, extensions)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -101,18 +107,15 @@ void throw_if_missing(const std::string& path) {
 void throw_cannot_open(const std::string& path, const std::string& what) {
   const std::string reason = gdal_message();
   if (!path.starts_with("/vsi") || path.starts_with("/vsicurl/")) throw_if_missing(path);
-  fail("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.", path, what, reason);
-}
-
-std::vector<std::string> readable_formats() {
-  const GdalScope scope;
-  std::vector<std::string> names;
-  for (int i = 0; i < GDALGetDriverCount(); ++i) {
-    GDALDriver& driver = *GetGDALDriverManager()->GetDriver(i);
-    if (driver.GetMetadataItem(GDAL_DCAP_OPEN) != nullptr) names.emplace_back(driver.GetDescription());
+  if (const std::string extension = extension_of(path);
+      !extension.empty() && !has_driver_for(extension) &&
+      GDALIdentifyDriver(gdal_path(path).c_str(), nullptr) == nullptr) {
+    fail(
+        "{}: cannot be opened as {}. This build of mapacc reads no .{} files, or this one lacks a part. "
+        "Convert it to GeoTIFF, GeoPackage or CSV, as QGIS can. 'mapacc --formats' lists what is read.",
+        path, what, extension);
   }
-  std::ranges::sort(names);
-  return names;
+  fail("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.", path, what, reason);
 }
 
 NamedValues gdal_versions() {
