@@ -1,6 +1,12 @@
 # All but main() is a library, so that parsing and help are tested without starting a process.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+  set_source_files_properties(system_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+endif()
 add_library(mapacc_app STATIC ${sources})
 target_include_directories(mapacc_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(mapacc_app PUBLIC mapacc_commands PRIVATE Threads::Threads)
@@ -8,7 +14,13 @@ target_link_libraries(mapacc_app PUBLIC mapacc_commands PRIVATE Threads::Threads
 add_executable(mapacc_cli main.cpp)
 set_target_properties(mapacc_cli PROPERTIES OUTPUT_NAME mapacc INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(mapacc_cli PRIVATE mapacc_app)
+target_compile_definitions(mapacc_cli PRIVATE MAPACC_BUNDLED=$<IF:$<BOOL:${BUNDLE_SYSTEM}>,true,false>)
 if(WIN32)
-  # Makes the arguments and the environment UTF-8.
-  target_sources(mapacc_cli PRIVATE utf8.manifest)
+  enable_language(RC)
+  configure_file(mapacc.rc mapacc.rc @ONLY)
+  target_sources(mapacc_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/mapacc.rc)
+  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/mapacc.rc PROPERTY OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/mapacc.manifest)
+  target_link_libraries(mapacc_app PRIVATE shlwapi)
+  # As large a stack as on other systems.
+  target_link_options(mapacc_cli PRIVATE "$<IF:$<BOOL:${MSVC}>,/MANIFEST:NO;/STACK:8388608,LINKER:--stack=8388608>")
 endif()

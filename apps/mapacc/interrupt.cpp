@@ -37,14 +37,18 @@ void watch_for_interrupts() {
 
 void uninterrupted(const std::function<void()>& step) {
   const std::lock_guard lock(leftovers().mutex);
-  if (pending_signal == 0) return step();
+  if (pending_signal == 0) {
+    suspend_removal(true);
+    step();
+    return suspend_removal(false);
+  }
   std::error_code ignored;
   for (const auto& folder : leftovers().folders) std::filesystem::remove_all(folder, ignored);
   end_by_signal(pending_signal);
 }
 
 void remove_on_interrupt(const std::function<std::filesystem::path()>& create) {
-  uninterrupted([&] { leftovers().folders.push_back(create()); });
+  uninterrupted([&] { remove_after_exit(leftovers().folders.emplace_back(create())); });
 }
 
 }  // namespace mapacc::cli

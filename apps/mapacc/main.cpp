@@ -6,6 +6,7 @@
 
 #include "help.hpp"
 #include "interrupt.hpp"
+#include "mapacc/model/paths.hpp"
 #include "mapacc/model/version.hpp"
 #include "mapacc/report/secrets.hpp"
 #include "mapacc/report/terminal.hpp"
@@ -60,6 +61,9 @@ Report do_work(const Invocation& invocation, Outputs& outputs) {
 }
 
 ExitStatus run_command(const Invocation& invocation) {
+  set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");  // A VRT file could otherwise run code.
+  if (MAPACC_BUNDLED)
+    use_bundled_data(utf8_path(program_path().parent_path().parent_path() / "share" / "mapacc"));
   watch_for_interrupts();
   const Process process;
   Outputs outputs(invocation.request, process);

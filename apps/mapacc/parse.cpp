@@ -7,6 +7,7 @@
 
 #include "mapacc/model/text.hpp"
 #include "mapacc/report/secrets.hpp"
+#include "system.hpp"
 #include "words.hpp"
 
 namespace mapacc::cli {
@@ -29,22 +30,26 @@ const Command& command_named(const std::string& name) {
   throw UsageError(fmt::format("'{}' is not a command. Did you mean '{}'?", name, matches[0]));
 }
 
-/// For a POSIX shell.
-std::string shell_word(std::string_view word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-  if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos)
-    return std::string(word);
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return quoted + "'";
+/// With each wildcard in the name of an input replaced by its matches.
+std::vector<Word> with_matches(const std::vector<Word>& words) {
+  std::vector<Word> all;
+  for (const auto& [option, value] : words) {
+    const bool is_input =
+        option == nullptr || (option->group != OptionGroup::kOutput && option->names_file(value));
+    const std::vector<std::string> values = is_input ? expand_wildcards(value) : std::vector{value};
+    if (values.size() > 1 && option != nullptr && !option->repeats)
+      throw UsageError(
+          fmt::format("--{} takes one file, but {} matches {}.", option->name, value, list_some(values)));
+    for (const std::string& each : values) all.push_back({option, each});
+  }
+  return all;
 }
 
 Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
   Request request{.command = &command, .line = fmt::format("mapacc {}", command.name)};
   for (const std::string& argument : arguments) request.line += ' ' + shell_word(without_secrets(argument));
   std::set<std::string_view> seen;
-  for (const auto& [option, value] : split_words(command, arguments)) {
+  for (const auto& [option, value] : with_matches(split_words(command, arguments))) {
     if (option == nullptr) {
       request.add_operand(value);
       continue;

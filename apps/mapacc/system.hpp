@@ -1,13 +1,28 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
-/// All that the command line asks of the operating system beyond standard C++.
+/// All that the command line asks of the operating system beyond standard C++. Each kind of system has a
+/// source file.
 namespace mapacc::cli {
 
-/// Sets the environment that GDAL reads, and makes failed writes return errors instead of raising signals.
+/// Comes first. Makes failed writes return errors instead of raising signals.
 void prepare_process();
+
+void set_environment(const char* name, const char* value);
+
+/// On Linux and Windows only.
+std::filesystem::path program_path();
+
+/// Where the shell leaves * and ? to the program: the paths that match, sorted. Otherwise, or where none
+/// does, the word itself.
+std::vector<std::string> expand_wildcards(const std::string& word);
+
+/// Quoted for a POSIX shell, or on Windows for the Command Prompt.
+std::string shell_word(std::string_view word);
 
 bool stderr_is_terminal();
 
@@ -16,6 +31,13 @@ bool is_terminal(const std::string& path);
 
 /// Makes `handler` receive Ctrl-C and requests to terminate, unless the parent process had them ignored.
 void handle_stop_signals(void (*handler)(int));
+
+/// Windows removes no open file, and there one program cancels another without a signal. So a second process
+/// removes the folder, however this one ends. Other systems have no need.
+void remove_after_exit(const std::filesystem::path& folder);
+
+/// While files change places, such a folder may hold the only copy of an old one.
+void suspend_removal(bool suspended);
 
 /// Nobody reads standard output any more.
 struct PipeClosed {};

@@ -1,5 +1,3 @@
-#include "system.hpp"
-
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -9,14 +7,8 @@
 #include <new>
 #include <system_error>
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#include <windows.h>
-#else
 #include <fcntl.h>
 #include <unistd.h>
-#endif
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -24,6 +16,7 @@
 #endif
 
 #include "mapacc/model/error.hpp"
+#include "system.hpp"
 
 // Many systems give large pages only on request. Without them, page faults take a tenth of a run on many
 // features. Other builds leave allocation to the sanitizers.
@@ -48,37 +41,10 @@
 #endif
 
 namespace mapacc::cli {
-namespace {
-
-#ifdef _WIN32
-constexpr int kStopSignals[] = {SIGINT, SIGTERM, SIGBREAK};
-
-void set_environment(const char* name, const char* value) {
-  _putenv_s(name, value);
-}
-
-void prepare_streams() {
-  SetConsoleOutputCP(CP_UTF8);
-  _setmode(_fileno(stdout), _O_BINARY);  // A workbook may be written to it.
-}
-#else
-constexpr int kStopSignals[] = {SIGINT, SIGTERM, SIGHUP};
-
-void set_environment(const char* name, const char* value) {
-  setenv(name, value, 1);
-}
-
-void prepare_streams() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
-#endif
-
-}  // namespace
 
 void prepare_process() {
-  set_environment("GDAL_VRT_ENABLE_PYTHON", "NO");  // A VRT file could otherwise run code.
-  prepare_streams();
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
 #ifdef __GLIBC__
   // What one map of a batch frees is kept for the next: fresh pages cost more than the work done in them.
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
@@ -86,32 +52,50 @@ void prepare_process() {
 #endif
 }
 
+void set_environment(const char* name, const char* value) {
+  setenv(name, value, 1);
+}
+
+std::filesystem::path program_path() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::vector<std::string> expand_wildcards(const std::string& word) {
+  return {word};
+}
+
+std::string shell_word(std::string_view word) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos)
+    return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return quoted + "'";
+}
+
 bool stderr_is_terminal() {
-#ifdef _WIN32
-  return _isatty(_fileno(stderr)) != 0;
-#else
   return isatty(STDERR_FILENO) != 0;
-#endif
 }
 
 bool is_terminal(const std::string& path) {
-#ifdef _WIN32
-  return path.empty() && _isatty(_fileno(stdout)) != 0;
-#else
   if (path.empty()) return isatty(STDOUT_FILENO) != 0;
   if (std::error_code ignored; !std::filesystem::is_character_file(path, ignored)) return false;
   const int device = open(path.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
   const bool terminal = isatty(device) != 0;
   if (device >= 0) close(device);
   return terminal;
-#endif
 }
 
 void handle_stop_signals(void (*handler)(int)) {
-  for (const int signal : kStopSignals) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
 }
+
+void remove_after_exit(const std::filesystem::path& /*folder*/) {}
+
+void suspend_removal(bool /*suspended*/) {}
 
 void write_stdout(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
@@ -132,11 +116,7 @@ void end_by_signal(int signal) {
 }
 
 void end_by_closed_pipe() {
-#ifdef _WIN32
-  std::_Exit(EXIT_FAILURE);
-#else
   end_by_signal(SIGPIPE);
-#endif
 }
 
 }  // namespace mapacc::cli
