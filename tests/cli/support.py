@@ -10,6 +10,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "sample_rasters"
 MAPACC = os.path.abspath(os.environ.get("MAPACC", ROOT / "build" / "mapacc"))
+# "windows" or "portable" where MAPACC is of a self-contained package. That for Windows runs under wine.
+PACKAGE = os.environ.get("MAPACC_TEST_PACKAGE")
+
+
+def windows_lacks(what):
+    return pytest.mark.skipif(PACKAGE == "windows", reason=f"Windows has no {what}")
 
 
 def needs(what, is_there, reason):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from gis import GRID, UTM, box, patchy, point, raster, srs, vector
 from osgeo import gdal, osr
-from support import command, result, run
+from support import PACKAGE, command, result, run
 
 PIXELS = patchy(5, 24, 24, patch=1)
 NO_DATUM = "+proj=utm +zone=33 +ellps=intl"
@@ -86,6 +86,7 @@ def test_every_kind_of_input_is_doubted(words):
     assert outcome(*words.split()) == "datum"
 
 
+@pytest.mark.skipif(bool(PACKAGE), reason="a package has its own, and test_packages.py tries that")
 def test_a_database_that_proj_cannot_use():
     raster("m.tif", PIXELS)
     assert result("areas", "m.tif")["per_class"]

@@ -8,9 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import MAPACC, ROOT, SAMPLES, needs, result, run
+from support import MAPACC, PACKAGE, ROOT, SAMPLES, needs, result, run
 
 pytestmark = pytest.mark.slow
+if PACKAGE:
+    pytest.skip("a package is not installed with CMake", allow_module_level=True)
 BUILD = Path(MAPACC).parent
 
 

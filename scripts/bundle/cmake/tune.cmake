@@ -1,0 +1,16 @@
+# Applies a library's `tune` table, of libraries.toml, once its project has defined its targets.
+function(bundle_tune)
+  foreach(level O0 O2)
+    foreach(target IN LISTS BUNDLE_${level})
+      target_compile_options(${target} PRIVATE -${level})
+    endforeach()
+  endforeach()
+  if(BUNDLE_precompile)
+    list(POP_FRONT BUNDLE_precompile target)
+    target_precompile_headers(${target} PRIVATE ${BUNDLE_precompile})
+  endif()
+endfunction()
+
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  cmake_language(DEFER CALL bundle_tune)
+endif()
