@@ -321,6 +321,20 @@ def accuracy_and_kappa(matrix: Counts) -> list[str]:
     return [f"{overall:.6f}", f"{(overall - chance) / (1 - chance):.6f}"]
 
 
+def write_masks(rng: np.random.Generator, folder: Path, covers: dict[str, Cover]) -> None:
+    """The same random chips of each, as a segmentation data set has them. None overlap."""
+    side, chips = 60, 40
+    for number, place in enumerate(rng.permutation(ROWS * COLUMNS // side**2)[:chips], 1):
+        top, left = (side * index for index in divmod(place, COLUMNS // side))
+        for name, cover in covers.items():
+            chip = gdal.GetDriverByName("MEM").Create("", side, side)
+            chip.WriteArray(cover[top : top + side, left : left + side])
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            gdal.GetDriverByName("PNG").CreateCopy(str(folder / name / f"{number:02}.png"), chip)
+    legend = [[code, name, "#%02x%02x%02x" % colour] for code, name, colour in zip(CODES, NAMES, COLOURS)]
+    write_table(folder / "legend.csv", [["code", "name", "colour"], *legend])
+
+
 def main(folder: Path) -> None:
     gdal.UseExceptions()
     gdal.SetConfigOption("OGR_CURRENT_DATE", "2000-01-01T00:00:00.000Z")  # Keeps the GeoPackage's bytes.
@@ -342,6 +356,7 @@ def main(folder: Path) -> None:
     write_heights(rng, folder, truth)
     write_later(rng, folder, truth, maps["map_b"], write_change(rng, folder, truth))
     write_provinces(folder / "provinces.geojson")
+    write_masks(rng, folder / "masks", {"labels": truth, "model_a": maps["map_a"], "model_b": maps["map_b"]})
 
 
 if __name__ == "__main__":

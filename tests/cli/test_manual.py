@@ -1,4 +1,4 @@
-"""The manual's commands run, and its links lead somewhere."""
+"""The manual's commands run and print what it shows, and its links lead somewhere."""
 
 import os
 import re
@@ -6,8 +6,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import MAPACC, ROOT, SAMPLES
+from support import MAPACC, ROOT, SAMPLES, run
 
+GUIDES = ["polygons.md", "area-estimate.md", "change.md", "masks.md", "batch.md"]
 PAGES = [ROOT / "README.md", SAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These build mapacc or install packages, which a test must not do. Each has the file that does the same in
@@ -27,9 +28,15 @@ NOT_RUN_HERE = {
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+def examples(page):
+    """The lines of each block of commands, and the output that is shown right below it, if any."""
+    pattern = r"^ *```(?:sh|bash)\n(.*?)^ *```\n(?:\n```text\n(.*?)^```)?"
+    blocks = re.findall(pattern, page.read_text("utf-8"), re.M | re.S)
+    return [([line.strip() for line in commands.splitlines()], shown) for commands, shown in blocks]
+
+
 def shell_lines(page):
-    blocks = re.findall(r"^ *```(?:sh|bash)\n(.*?)^ *```", page.read_text(), re.M | re.S)
-    return [line.strip() for block in blocks for line in block.splitlines()]
+    return [line for lines, _ in examples(page) for line in lines]
 
 
 def excuse_for(line):
@@ -51,12 +58,15 @@ def anchors(page):
 
 @pytest.mark.slow
 @each_page
-def test_commands_run_in_their_order(page):
+def test_commands_run_in_their_order_and_print_what_is_shown(page):
     # A copy, so that no command can write into the checkout through a link.
     subprocess.run(["cp", "-R", SAMPLES, ROOT / "scripts", ROOT / "apps", ROOT / "LICENSE", "."], check=True)
     Path("build-release").mkdir()
     Path("build-release/mapacc").symlink_to(MAPACC)
-    script = "\n".join(line for line in shell_lines(page) if not excuse_for(line))
+    script = ""
+    for lines, shown in examples(page):
+        commands = "\n".join(line for line in lines if not excuse_for(line))
+        script += commands + (" && false || [ $? = 3 ]" if "gate missed" in shown else "") + "\necho @@@\n"
     environment = {
         **os.environ,
         "PATH": f"{Path('build-release').absolute()}{os.pathsep}{os.environ['PATH']}",
@@ -69,6 +79,15 @@ def test_commands_run_in_their_order(page):
         cwd="sample_rasters" if page.parent == SAMPLES else ".",
     )
     assert process.returncode == 0, process.stderr
+    for (lines, shown), printed in zip(examples(page), process.stdout.split("@@@\n")):
+        # A line of dots stands for lines that are left out.
+        pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"^\.\.\.\n", shown, flags=re.M)))
+        assert any(map(excuse_for, lines)) or re.search("^" + pattern, printed, re.M), printed
+
+
+@pytest.mark.parametrize("name", GUIDES)
+def test_guides_show_output(name):
+    assert any(shown for _, shown in examples(ROOT / "docs" / name))
 
 
 @pytest.mark.parametrize(
@@ -92,6 +111,13 @@ def test_links_resolve(page):
         assert not anchor or anchor in anchors(target), link
 
 
-def test_the_readme_lists_every_page():
-    listed = re.findall(r"^\| \[.*?\]\((.*?)\) \|", (ROOT / "README.md").read_text(), re.M)
-    assert {ROOT / path for path in listed} >= set(PAGES[1:])
+def test_the_start_page_leads_to_every_page():
+    docs = ROOT / "docs"
+    assert {link.partition("#")[0] for link in links(docs / "README.md")} | {"README.md"} >= {
+        page.name for page in docs.glob("*.md")
+    }
+
+
+def test_every_command_is_listed():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs" / "commands.md").read_text("utf-8"), re.M)
+    assert listed == re.findall(r"^  (\w+)  ", run("--help").stdout, re.M)

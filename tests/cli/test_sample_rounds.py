@@ -1,9 +1,6 @@
 """Adding a round to a sample."""
 
 import json
-import os
-import re
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -13,7 +10,7 @@ import pytest
 from osgeo import gdal
 from sampling import MAP_A, MAP_B, draw, label_layer, labelled_rows, pixels_of, rows_of, write_rows
 from scipy import stats
-from support import MAPACC, ROOT, SAMPLES, result, run
+from support import ROOT, SAMPLES, result, run
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "sample_v1.csv"
 
@@ -250,15 +247,14 @@ def test_mistakes(damage, options, status, words):
     assert words in run("sample", MAP_A, "--extend", old, *options.split(), expect=status).stderr
 
 
-def test_the_walkthrough_ends_with_limits_that_hold_the_truth():
-    page = (ROOT / "docs" / "area-estimate.md").read_text()
-    Path("sample_rasters").symlink_to(SAMPLES)
-    Path("mapacc").symlink_to(MAPACC)
-    script = "".join(re.findall(r"^```sh\n(.*?)^```", page, re.M | re.S))
-    path = f"{Path.cwd()}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["bash", "-euo", "pipefail", "-c", script], env={**os.environ, "PATH": path}, check=True)
-
-    found = json.loads(Path("areas.json").read_text())
+def test_two_rounds_end_with_limits_that_hold_the_truth():
+    mapped, seen = SAMPLES / "change_map.tif", SAMPLES / "change_truth.tif"
+    zones = ["--zones", SAMPLES / "provinces.geojson", "--zone-field", "province"]
+    draw(mapped, "first.csv", "--buffer", "Loss=3", *zones, "--size", 600, "--min-per-stratum", 50)
+    write_rows("first.csv", labelled_rows("first.csv", seen))
+    run("sample", mapped, "--extend", "first.csv", "--target-area-se", "Loss=12%", "-o", "second.csv")
+    write_rows("second.csv", labelled_rows("second.csv", seen))
+    found = result("assess", mapped, "second.csv", *zones, "--confidence", 90)
     assert [zone["name"] for zone in found["zones"]] == ["East", "West"]
     for zone in found["zones"]:
         cut = gdal.Warp(

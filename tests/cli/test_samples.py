@@ -2,9 +2,10 @@
 
 import csv
 import re
-import shlex
+from pathlib import Path
 
 import pytest
+from sampling import labelled_rows, rows_of
 from support import ROOT, SAMPLES, result, run
 
 with open(SAMPLES / "true_accuracy.csv") as file:
@@ -28,10 +29,11 @@ def test_a_census_gives_the_truth(name):
         assert found[key]["value"] == pytest.approx(float(TRUTH[name][key]), abs=1e-6)
 
 
-def test_the_readme_shows_what_its_command_prints():
-    readme = (ROOT / "README.md").read_text()
-    line, shown = re.search(r"/mapacc (assess .*?)\n```\s+```text\n(.*?)```", readme, re.S).groups()
-    assert shown in run(*shlex.split(line), cwd=ROOT).stdout
+def test_the_labelled_sample_is_the_one_that_the_guide_draws():
+    options = ["--size", "600", "--buffer", "Loss=3", "--seed", "1"]
+    assert " ".join(options) in (ROOT / "docs" / "area-estimate.md").read_text("utf-8")
+    run("sample", "change_map.tif", *options, "-o", Path("drawn.csv").absolute(), cwd=SAMPLES)
+    assert labelled_rows("drawn.csv", SAMPLES / "change_truth.tif") == rows_of(SAMPLES / "loss_labelled.csv")
 
 
 def keys_of(value):
@@ -43,5 +45,10 @@ def keys_of(value):
 def test_every_json_key_is_documented():
     assessed = result("assess", "map_a.tif", "points.csv", "--design", "stratified", cwd=SAMPLES)
     keys = keys_of([assessed, result("areas", SAMPLES / "map_a.tif")])
-    documented = re.findall(r"[`\"](\w+)[`\"]", (ROOT / "docs" / "json.md").read_text())
-    assert {re.sub("^(micro|weighted)_", "macro_", key) for key in keys} <= set(documented)
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("json.md", "figures.md"))
+    schema = (ROOT / "docs" / "result.schema.json").read_text()
+    described = re.findall(r'"(\w+)": {\s*"description": "(.*?)"', schema)
+    documented = re.findall(r"[`\"](\w+)[`\"]", pages) + re.findall(
+        r"\w+", " ".join(map(" ".join, described))
+    )
+    assert {re.sub("^(macro|micro|weighted)_", "", key) for key in keys} - set(documented) == set()
