@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from qgis.core import QgsProcessingException
@@ -67,6 +68,16 @@ def test_a_missing_program_is_reported_on_loading_and_can_be_chosen(program, plu
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (MAPACC, ""))
     message.findChild(QPushButton).click()
     assert executable().find() == MAPACC and not plugin.interface.messageBar().items()
+
+
+def test_another_installations_program_is_not_given_the_data_of_qgis(program, monkeypatch):
+    layer, own = raster_layer(), "/opt/qgis"
+    monkeypatch.setattr(executable(), "QgsApplication", Mock(prefixPath=lambda: own, pkgDataPath=lambda: own))
+    monkeypatch.setenv("PROJ_DATA", f"/my/grids:{own}/share/proj")
+    monkeypatch.setenv("GDAL_DATA", f"{own}/share/gdal")
+    program(script('echo "$PROJ_DATA ${GDAL_DATA-unset}" >&2; exit 1'))
+    with pytest.raises(QgsProcessingException, match="^/my/grids unset"):
+        process("areas", MAP=layer)
 
 
 def test_an_older_program_is_told_apart(program):

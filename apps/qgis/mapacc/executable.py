@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Optional
 
 from processing.core.ProcessingConfig import ProcessingConfig
-from qgis.core import QgsProcessingException, QgsProcessingFeedback
-from qgis.PyQt.QtCore import QProcess
+from qgis.core import QgsApplication, QgsProcessingException, QgsProcessingFeedback
+from qgis.PyQt.QtCore import QProcess, QProcessEnvironment
 
 SETTING = "MAPACC_PROGRAM"
 WINDOWS = os.name == "nt"
@@ -104,11 +104,28 @@ def shell_word(word: str) -> str:
 def _start(program: str, arguments: list[str]) -> QProcess:
     """Unlike subprocess, QProcess opens no console window on Windows."""
     process = QProcess()
+    process.setProcessEnvironment(_environment(program))
     process.setStandardInputFile(QProcess.nullDevice())
     process.start(program, arguments)
     if not process.waitForStarted(-1):
         raise QgsProcessingException(f"{program} did not start: {process.errorString()}")
     return process
+
+
+def _environment(program: str) -> QProcessEnvironment:
+    """Without the data of QGIS' own PROJ and GDAL, with which other versions pick other datum shifts.
+
+    The plugin's own program sees to that itself, and uses QGIS' datum grids.
+    """
+    environment = QProcessEnvironment.systemEnvironment()
+    installation = os.path.commonprefix([QgsApplication.prefixPath(), QgsApplication.pkgDataPath()])
+    if Path(program).parent == BUNDLE or installation == "/usr":  # There, QGIS has no data of its own.
+        return environment
+    for name in ("PROJ_DATA", "PROJ_LIB", "GDAL_DATA", "GDAL_DRIVER_PATH"):
+        folders = environment.value(name).split(os.pathsep)
+        others = [folder for folder in folders if folder and not Path(folder).is_relative_to(installation)]
+        environment.insert(name, os.pathsep.join(others)) if others else environment.remove(name)
+    return environment
 
 
 def _text(data: bytes) -> str:
