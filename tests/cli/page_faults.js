@@ -48,7 +48,7 @@ for (let node; (node = walker.nextNode()); ) {
   const [ink, ground] = [channels(inChart ? style.fill : style.color), groundOf(element)].map(luminance);
   if (Math.max(ink / ground, ground / ink) < 4.5) faults.add(`too faint: ${node.data}`);
   if (element.closest("p, pre, h1")) continue;
-  for (const word of node.data.matchAll(/\p{L}{2,}/gu)) {
+  for (const word of node.data.matchAll(element.closest("table") ? /\p{L}[\p{L}-]+/gu : /\p{L}{2,}/gu)) {
     const range = new Range();
     range.setStart(node, word.index);
     range.setEnd(node, word.index + word[0].length);

@@ -14,7 +14,7 @@ from support import run
 TEX_NAMES = [r"\input{x} 50% $a_b^c# ~", "[1] x", "* y", "(z)", "a--b ,,c'' !`", "Forêt ð ő", "x" * 40]
 
 compiles = pytest.mark.skipif(
-    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext"
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="run scripts/setup latex"
 )
 
 

@@ -22,15 +22,6 @@ void Element::add_text(std::string_view text) {
   node_.append_child(pugi::node_pcdata).set_value(printable(text).c_str());
 }
 
-void Element::add_path(std::string_view text) {
-  for (std::size_t slash = 0; (slash = text.find_first_of("/\\", 1)) != std::string_view::npos;
-       text.remove_prefix(slash + 1)) {
-    add_text(text.substr(0, slash + 1));
-    node_.append_child("wbr");
-  }
-  add_text(text);
-}
-
 void Element::set(const Attribute& attribute) {
   if (!attribute.value.empty()) node_.append_attribute(attribute.name) = printable(attribute.value).c_str();
 }

@@ -26,8 +26,8 @@ class Element {
   Element add(const char* tag, std::initializer_list<Attribute> attributes = {}, std::string_view text = {});
   Element add(const char* tag, std::string_view text) { return add(tag, {}, text); }
   void add_text(std::string_view text);
-  /// A line may break after each slash in it.
-  void add_path(std::string_view text);
+  /// A place where a line may break.
+  void add_break() { node_.append_child("wbr"); }
   void set(const Attribute& attribute);
 
  private:

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -46,11 +47,21 @@ void draw_cards(Element parent, const doc::Table& table) {
   }
 }
 
-void fill_text_cell(Element cell, std::string_view text) {
-  std::string parts(text);
-  std::ranges::replace_if(parts, [](char c) { return c == '/' || c == '\\'; }, ' ');
-  cell.set({"class", longest_word(parts) > kLongestWord ? "text long" : "text"});
-  cell.add_path(text);
+/// Lines break at spaces and after slashes, not at hyphens, and within a word only if it is overlong.
+void add_name(Element cell, std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, std::max<std::size_t>(text.find_first_of(" /\\"), 1));
+    text.remove_prefix(word.size());
+    const bool overlong = longest_word(word) > kLongestWord;
+    const bool special = overlong || word.find('-', 1) != std::string_view::npos;
+    if (!special) plain += word;
+    const bool slash = word == "/" || word == "\\";
+    if (special || slash) cell.add_text(std::exchange(plain, ""));
+    if (special) cell.add("span", {{"class", overlong ? "long" : "whole"}}, word);
+    if (slash) cell.add_break();
+  }
+  cell.add_text(plain);
 }
 
 std::string width_style(double letters) {
@@ -105,13 +116,11 @@ class TableWriter {
       Element cell = row.add("th", {{"scope", "col"},
                                     {"rowspan", grouped && column.group.empty() ? "2" : ""},
                                     {"class", column.turned                               ? "turned"
-                                              : text                                      ? "text"
-                                              : longest_word(column.title) > kLongestWord ? "long"
-                                                                                          : ""},
+                                              : text                                      ? "text" : ""},
                                     {"style", text && position > 0 ? width_style(column.width) : ""}});
       if (column.turned) cell = cell.add("span");
       if (sortable) cell = cell.add("button", {{"title", "Sort"}, {"value", std::to_string(position)}});
-      cell.add_text(column.title);
+      add_name(cell, column.title);
     };
     heading({{table_.row_heading.empty() ? "Item" : table_.row_heading}}, 0);
     for (std::size_t j = 0; j < columns.size(); ++j) {
@@ -126,12 +135,12 @@ class TableWriter {
 
   void write_row(Element element, Columns columns, std::size_t i) const {
     const doc::Row& row = table_.rows[i];
-    fill_text_cell(element.add("th", {{"scope", "row"}}), row.label);
+    add_name(element.add("th", {{"scope", "row"}, {"class", "text"}}), row.label);
     for (const ShownColumn& column : columns) {
       const auto* number = std::get_if<doc::Number>(&row.cells[column.source]);
       const std::string text = cell_text(row, column);
       if (column.kind == ShownColumn::kText) {
-        fill_text_cell(element.add("td"), text);
+        add_name(element.add("td", {{"class", "text"}}), text);
       } else if (number == nullptr) {
         element.add("td", text);
       } else if (column.kind == ShownColumn::kLimits) {

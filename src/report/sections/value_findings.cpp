@@ -63,7 +63,7 @@ std::string finding_of(const ScoreAssessment& result) {
   if (!weakest) return "The reference does not tell how well the scores separate the classes.";
   const bool several = result.classes.size() > 1;
   std::string text =
-      fmt::format("{} scores separate {} with {} AUC of {}{}, where chance gives 0.5 and no overlap 1.",
+      fmt::format("{} scores separate {} with {} AUC of {}{}, where 0.5 is chance and 1 is perfect.",
                   result.map ? "The" : "In the sample, the",
                   several ? "the classes" : "class " + result.classes[0].title() + " from the rest",
                   several ? "a mean" : "an", format_number(figures.macro_auc.value, doc::kCoefficient),
