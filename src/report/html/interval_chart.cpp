@@ -114,7 +114,7 @@ class IntervalWriter {
   }
 
   /// Gives the width of the widest.
-  double write_labels(Element svg, const std::vector<Band>& rows) const {  // NOLINT(modernize-use-nodiscard)
+  double write_labels(Element svg, const std::vector<Band>& rows) const {
     double widest = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Element label = svg.add("g", {{"class", "label"}});
