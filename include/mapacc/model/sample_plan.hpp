@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mapacc/model/assessment.hpp"
+#include "mapacc/model/input.hpp"
 
 namespace mapacc {
 
