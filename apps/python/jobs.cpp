@@ -26,8 +26,9 @@ struct Outcome {
   }
 
   void require_format(const ReportFormat& format) const {
-    if (!report.document && format.name != "json")
-      throw UsageError("a partial has no report. Merge it first.");
+    if (report.document || format.name == "json" || (format.name == "csv" && report.csv)) return;
+    throw UsageError(report.csv ? "a result that was pickled has its JSON and CSV, but no report. Save that first."
+                                : "a partial has no report. Merge it first.");
   }
 };
 
@@ -148,6 +149,20 @@ py::list warnings_of(const Outcome& outcome) {
   return warnings;
 }
 
+/// Python's pickle holds the JSON and any CSV, as a report is drawn from the library's own types.
+py::tuple state_of(const Outcome& outcome) {
+  py::list inputs;
+  for (const std::string& path : outcome.inputs) inputs.append(py::bytes(path));
+  return py::make_tuple(py::bytes(outcome.report.json()), py::bytes(outcome.report.csv ? outcome.report.csv() : ""), inputs);
+}
+
+Outcome outcome_from(const py::tuple& state) {
+  Outcome outcome{.inputs = state[2].cast<std::vector<std::string>>()};
+  outcome.report.json = [json = state[0].cast<std::string>()] { return json; };
+  if (py::len(state[1]) > 0) outcome.report.csv = [csv = state[1].cast<std::string>()] { return csv; };
+  return outcome;
+}
+
 py::bytes rendered(const Outcome& outcome, const std::string& format, bool all, bool warnings) {
   std::string text;
   {
@@ -165,7 +180,8 @@ void bind_jobs(py::module_& module) {
       .def("warnings", warnings_of)
       .def("failures", [](const Outcome& outcome) { return shown_each(outcome.report.failures); })
       .def("misses", [](const Outcome& outcome) { return shown_each(outcome.report.misses); })
-      .def("render", rendered);
+      .def("has_report", [](const Outcome& outcome) { return outcome.report.document != nullptr; })
+.def("render", rendered).def(py::pickle(&state_of, &outcome_from));
   py::class_<Job>(module, "Job")
       .def(py::init<const cli::Command&, bool>())
       .def("add", &Job::add<std::string>)

@@ -5,10 +5,12 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import dask.array
 import mapacc
 import numpy as np
 import pytest
 import rasterio
+import rioxarray
 from in_memory import cells, counted, figures, pair
 from support import result
 
@@ -110,3 +112,21 @@ def test_a_prediction_cannot_escape_its_errors_by_a_mask():
     with pytest.raises(mapacc.Doubt) as doubt:
         total.result()
     assert doubt.value.codes == ["blank_pixels"]
+
+
+def test_masks_and_coordinates_are_not_lost():
+    predictions, labels = pair(5, (3, 20, 20))
+    masked = np.ma.array(labels, mask=np.arange(20) * np.ones(labels.shape) < 3)
+    for form in (list(masked), dask.array.from_array(masked, asarray=False)):
+        assert cells(filled(predictions, form).result()) == counted(predictions, labels, ~masked.mask)
+    map, truth = rioxarray.open_rasterio("map_a.tif"), rioxarray.open_rasterio("truth.tif")
+    assert cells(filled(map, truth).result()) == counted(map, truth)
+    with pytest.raises(mapacc.Error, match="does not lie on"):
+        filled(map.sortby("y"), truth)
+
+
+def test_a_channel_for_each_class_is_no_batch():
+    channels = np.eye(6, dtype=int)[pair(6, (20, 30))[0]]
+    for form in (channels, np.moveaxis(channels, -1, 0)):
+        with pytest.raises(mapacc.Error, match="argmax"):
+            filled(form, form)

@@ -113,6 +113,17 @@ def test_progress_rises_on_the_callers_thread(capsys):
     assert "100%" in capsys.readouterr().err
 
 
+def test_a_thread_may_outlive_the_main_one():
+    script = """
+        import threading, mapacc
+        def work():
+            threading.main_thread().join()
+            print(mapacc.areas([[1, 1]]).of_class(1).pixels)
+        threading.Thread(target=work).start()
+    """
+    assert python(script).stdout == "2\n"
+
+
 def test_a_forked_process_can_work_too():
     script = """
         import multiprocessing, mapacc

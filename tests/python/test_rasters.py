@@ -220,3 +220,62 @@ def test_a_dataset_that_differs_from_its_file_is_read_as_it_is():
 def test_what_cannot_be_meant_is_refused(call, message):
     with pytest.raises(mapacc.Error, match=message):
         call()
+
+
+def test_attributes_that_arithmetic_has_kept_are_not_trusted():
+    with xarray.set_options(keep_attrs=True):
+        map, truth, heights = (
+            rioxarray.open_rasterio(f"{name}.tif") for name in ("map_a", "truth", "height_map")
+        )
+        shifted, metres, tall = map - 1, heights * 0.1, heights > 100
+        more = map + 1
+    with pytest.raises(mapacc.Error, match='map_nodata="none"'):
+        mapacc.areas(shifted)
+    with pytest.raises(mapacc.Error, match="mask_and_scale"):
+        mapacc.continuous(metres, metres)
+    counts = dict(zip(*np.unique(shifted, return_counts=True)))
+    assert mapacc.areas(shifted, map_nodata="none").per_class.pixels.to_dict() == counts
+    assert mapacc.areas(more).per_class.pixels.sum() == truth.size
+    assert mapacc.areas(tall).per_class.pixels[1] == tall.sum()
+
+
+def test_every_mark_of_nodata_is_heard():
+    array = xarray.DataArray([[1, 2, -1, -2]], attrs={"_FillValue": -1, "missing_value": -2})
+    with pytest.raises(mapacc.Error, match="several nodata"):
+        mapacc.areas(array)
+    assert mapacc.areas(array, map_nodata=[-1, -2]).per_class.pixels.to_dict() == {1: 1, 2: 1}
+    assert (
+        "Forest" not in mapacc.areas(rioxarray.open_rasterio("map_a.tif").rio.set_nodata(1)).per_class.index
+    )
+
+
+def test_the_file_of_an_array_names_its_classes_and_is_never_replaced():
+    with rasterio.open("map_a.tif", "r+") as file:
+        for held in (rioxarray.open_rasterio("map_a.tif")[:, 5:], file):
+            assert mapacc.areas(held).per_class.index[0] == "Forest"
+            with pytest.raises(mapacc.Error, match="input"):
+                mapacc.assess(held, "truth.tif", errors="map_a.tif", overwrite=True)
+
+
+def test_real_arrays_with_clashing_legends_stop_as_their_files_do(real_data):
+    names = "landcover_map_l2.tif", "landcover_polygon_30m.tif"
+    with pytest.raises(mapacc.Error, match="recode"):
+        mapacc.assess(
+            *(rioxarray.open_rasterio(real_data / "berlin" / name) for name in names), reference_nodata=0
+        )
+
+
+def test_coarse_coordinates_do_not_hide_a_slice():
+    array = noise_file(rasterio.Affine(1, 0, 500000, 0, -1, 5800000))
+    coarse = array.assign_coords(x=array.x.astype("f4"), y=array.y.astype("f4"))
+    assert mapacc.assess(coarse[:, 1:], array).sample.overall_accuracy.value == 1
+    with pytest.raises(mapacc.Error, match="not evenly spaced"):
+        mapacc.areas(coarse.drop_isel(y=[30]))
+
+
+def test_arrays_without_a_place_must_be_in_one_order():
+    array = xarray.DataArray(pair(5, (20, 20))[0], {"row": range(20), "col": range(20)})
+    assert mapacc.assess(array, array, **UTM).sample.overall_accuracy.value == 1
+    for other in (array.T, array[::-1]):
+        with pytest.raises(mapacc.Error, match="another order"):
+            mapacc.assess(array, other)

@@ -1,6 +1,7 @@
 """Results, errors and warnings, as a user of Python meets them."""
 
 import html
+import io
 import math
 import pickle
 import re
@@ -12,7 +13,7 @@ import mapacc
 import numpy as np
 import pandas
 import pytest
-from in_memory import NAMES, pair
+from in_memory import NAMES, UTM, pair
 from support import run
 
 pytestmark = pytest.mark.filterwarnings("ignore::mapacc.ResultWarning")
@@ -121,7 +122,18 @@ def test_a_result_holds_no_input_and_can_be_pickled():
     found, held = mapacc.assess(prediction, truth), weakref.ref(prediction)
     del prediction
     assert held() is None
-    assert pickle.loads(pickle.dumps(found)).matrix.equals(found.matrix)
+    again = pickle.loads(pickle.dumps(found))
+    assert again.matrix.equals(found.matrix) and again.to_frame().equals(found.to_frame()) and repr(again)
+    with pytest.raises(mapacc.UsageError, match="pickled"):
+        again.save("report.html")
+
+
+def test_a_plan_does_not_draw_from_a_map_that_has_changed():
+    pixels = pair(1, (100, 100))[0]
+    plan = mapacc.sample(pixels, **UTM, size=300)
+    pixels[pixels == 5] = 4
+    with pytest.raises(mapacc.Error, match="has changed"):
+        plan.points
 
 
 def test_warnings_are_pythons_and_spell_keywords():
@@ -161,6 +173,9 @@ def test_a_missed_gate_and_a_failed_map_raise_with_the_result():
         ({"size": 3}, TypeError, "It is for: sample"),
         ({"priors": [0.5, 0.5]}, TypeError, "takes a dict"),
         ({"overwrite": "no"}, TypeError, "True or False"),
+        ({"output": io.StringIO()}, TypeError, "takes no StringIO"),
+        ({"confidence": [0.9, 0.95]}, TypeError, "takes no list"),
+        ({"recode_map": {"water": math.nan}}, ValueError, "is not a pair"),
         ({"priors": {}}, mapacc.UsageError, "priors= has an empty value"),
         ({"design": "odd"}, ValueError, "design= takes one of"),
         ({"legend": "https://127.0.0.1:1\0"}, ValueError, "null character"),

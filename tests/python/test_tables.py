@@ -131,3 +131,15 @@ def test_a_map_of_polygons():
         figures(mapacc.areas(plots, **options))["per_class"]
         == figures(mapacc.areas("reference.gpkg", **options))["per_class"]
     )
+
+
+def test_the_numbers_that_a_frame_shows_are_its_classes():
+    counts = np.array([[50, 3, 2], [5, 30, 5], [1, 4, 10]])
+    plain = pandas.DataFrame(counts)
+    for table in (
+        plain,
+        plain.iloc[::-1, ::-1],
+        plain.loc[[0, 2], [0, 2]],
+        pandas.DataFrame(counts, range(2, 5), range(2, 5)),
+    ):
+        assert cells(mapacc.matrix(table, rows="map")) == table.stack().to_dict()

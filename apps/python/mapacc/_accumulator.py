@@ -4,27 +4,50 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
+from ._data_arrays import is_data_array, upright
 from ._errors import Error, UsageError
-from ._rasters import raster_source
+from ._rasters import PLACING, Rasters
 from ._request import Request, options_of
 from ._result import Result
 
 _STATE_VERSION = 1
 
 
-def _chips(masks: Any, role: str) -> NDArray[Any]:
-    array = masks if np.ma.isMaskedArray(masks) else np.asarray(masks)
+def _chips(masks: Any, role: str) -> Any:
+    """As one array of them. It keeps any mask and coordinates."""
+    if isinstance(masks, list | tuple) and any(map(np.ma.isMaskedArray, masks)):
+        masks = np.ma.stack(masks)
+    masks = masks.compute() if hasattr(masks, "dask") else masks
+    if is_data_array(masks):
+        array = upright(masks)
+    else:
+        array = masks if np.ma.isMaskedArray(masks) else np.asarray(masks)
     if array.ndim == 4 and 1 in array.shape[1::2]:  # With one channel, first or last.
         array = array[:, 0] if array.shape[1] == 1 else array[..., 0]
-    if not 1 <= array.ndim <= 3:
+    if not 1 <= array.ndim <= 3 or _is_one_hot(array):
         raise Error(
             f"the {role} has the shape {array.shape}, but chips are (count,) rows and columns of classes. "
-            "For a score of each class, take the argmax first."
+            "For a channel of each class, take the argmax first."
         )
-    return array[(None,) * (3 - array.ndim)]  # type: ignore[no-any-return]
+    if array.ndim == 3:
+        return array
+    return [array if array.ndim == 2 else array[None]]
+
+
+def _is_one_hot(array: Any) -> bool:
+    """Whether it is one chip with a channel for each class, first or last, which would pass for several."""
+    least_pixels = 64  # Fewer could be so by chance.
+
+    def along(axis: int) -> bool:
+        channels = np.moveaxis(np.asarray(array), axis, -1)
+        if channels.shape[-1] < 2 or channels[..., 0].size < least_pixels or channels[0, 0].sum() != 1:
+            return False
+        return bool((channels.sum(-1) == 1).all() and channels.min() >= 0)
+
+    return array.ndim == 3 and (along(0) or along(2))
 
 
 class Accumulator:
@@ -42,7 +65,8 @@ class Accumulator:
 
     def __init__(self, **options: Any) -> None:
         for keyword in options:
-            if keyword in options_of("batch") and keyword not in options_of("assess") or keyword == "output":
+            for_files = keyword in options_of("batch") and keyword not in options_of("assess")
+            if for_files or keyword in ("output", *PLACING):
                 raise TypeError(f"Accumulator() takes no keyword {keyword!r}.")
         self._options = options
         self.reset()
@@ -56,31 +80,27 @@ class Accumulator:
     ) -> None:
         """Adds one chip, or a batch of them. `names` are for the list of the worst ones."""
         predictions, labels = _chips(prediction, "prediction"), _chips(label, "label")
-        if predictions.shape != labels.shape:
+        if len(predictions) != len(labels) or (len(labels) and predictions[0].shape != labels[0].shape):
             raise Error(
                 f"the prediction has the shape {np.shape(prediction)}, and the label {np.shape(label)}. They "
                 "need one class for each pixel, on the same grid."
             )
         if names is not None and (isinstance(names, str) or len(names) != len(labels)):
             raise UsageError(f"names= needs a list with one for each of the {len(labels)} chips.")
-        self._pool.count(
-            [
-                (
-                    "" if names is None else str(names[i]),
-                    raster_source(predictions[i], "the prediction"),
-                    raster_source(labels[i], "the label"),
-                )
-                for i in range(len(labels))
-            ]
-        )
+        chips = []
+        for i, name in enumerate([""] * len(labels) if names is None else names):
+            rasters = Rasters(self._options)
+            predicted = rasters.source(predictions[i], "map", "the prediction")
+            chips.append((str(name), predicted, rasters.source(labels[i], "reference", "the label")))
+        self._pool.count(chips)
 
     def merge(self, *others: "Accumulator") -> "Accumulator":
         """Adds the chips of others with the same options, as from other processes, and returns itself."""
+        if not all(isinstance(other, Accumulator) for other in others):
+            raise TypeError("merge() takes accumulators. For a list of them, write merge(*others).")
+        if len({id(each) for each in (self, *others)}) <= len(others):
+            raise UsageError("an accumulator is given twice, so its chips would count twice.")
         for other in others:
-            if other is self:
-                raise UsageError(
-                    "an accumulator cannot be merged with itself, as its chips would count twice."
-                )
             if other._pool.options() != self._pool.options():
                 raise UsageError(
                     f"accumulators need the same options, not {self._options} and {other._options}."
@@ -91,7 +111,7 @@ class Accumulator:
 
     def result(self) -> Result:
         """The figures of all chips so far. More may be added afterwards."""
-        result = Result("batch", self._pool.assess(), bool(self._options.get("all")))
+        result = Result(self._pool.assess(), bool(self._options.get("all")))
         result._announce(bool(self._options.get("quiet")))
         return result
 

@@ -11,6 +11,7 @@ from distributed import Client, as_completed
 
 from . import _core, _running
 from ._commands import run
+from ._data_arrays import is_data_array
 from ._errors import Error, UsageError
 from ._request import Request, Source, is_one, is_path, options_of
 from ._result import Result
@@ -41,6 +42,7 @@ def _absolute(value: Any, option: _core.Option | None = None) -> Any:
 def _files_in(value: Any) -> list[bytes]:
     if isinstance(value, list | tuple) and not is_one(value):
         return [path for each in value for path in _files_in(each)]
+    value = getattr(value, "encoding", {}).get("source") if is_data_array(value) else value
     return [os.fsencode(value)] if is_path(value) and os.path.exists(value) else []
 
 
@@ -93,7 +95,13 @@ def count_and_merge(
                 _gather(futures, names, paths, show)
         finally:
             client.cancel(futures)
-        return run(Result, "merge", {"partial": paths}, {**merging, "progress": False}, protected=inputs)
+        try:
+            return run(Result, "merge", {"partial": paths}, {**merging, "progress": False}, protected=inputs)
+        except Error as error:
+            for path, name in zip(paths, names):  # The user has never seen those files.
+                error.args = (str(error).replace(path, f"the count of {name}"),)
+                error._text = error._text.replace(path, f"the count of {name}")
+            raise
 
 
 def _gather(

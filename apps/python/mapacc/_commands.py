@@ -36,7 +36,6 @@ def run(
     job = request.finish()
     job.protect(protected)
     result = kind(
-        command,
         _running.run(job, False if quiet and progress is None else progress),
         bool(options.get("all")),
     )
@@ -86,7 +85,7 @@ def assess(map: Source, reference: Source, *, picture: bool = False, **options: 
     >>> mapacc.assess(prediction, truth).map.overall_accuracy.value
     0.875
     """
-    if not is_one(map):
+    if not is_one(map) or (isinstance(map, Mapping) and len(map) != 1):
         raise TypeError("assess() takes one map. For several, use mapacc.batch.")
     return run(Result, "assess", {"map": map, "reference": reference}, options, picture=picture)
 
@@ -95,7 +94,8 @@ def assess(map: Source, reference: Source, *, picture: bool = False, **options: 
 def matrix(table: Source, **options: Any) -> Result:
     """The same figures from an error matrix that is already counted: a path, a DataFrame or an array.
 
-    An array does not say what its rows are. Those of scikit-learn's are the reference:
+    The classes of an array are 1, 2 and so on, or the codes of `legend`. It does not say what its rows
+    are. Those of scikit-learn's are the reference:
 
     >>> mapacc.matrix([[40, 10], [5, 45]], rows="reference").per_class.producers_accuracy.tolist()
     [0.8, 0.9]
@@ -236,6 +236,8 @@ def scores(scores: Source, reference: Source = None, **options: Any) -> Result:
             _as_table("scores", _score_columns(scores, options) | {"reference": reference}, options),
             None,
         )
+    if not is_one(scores):
+        raise TypeError("scores() takes one raster, with a band for each class. Stack them.")
     return run(Result, "scores", {"scores": scores, "reference": reference}, options)
 
 
@@ -261,6 +263,8 @@ def continuous(map: Source, reference: Source = None, **options: Any) -> Result:
     >>> mapacc.continuous(map=[11, 19, 33, 41], reference=[10, 20, 30, 40]).sample.bias.value
     1.0
     """
+    if not is_one(map) and not _is_column(map):
+        raise TypeError("continuous() takes one map.")
     if _is_column(map):
         map, reference = _as_table("continuous", {"map": map, "reference": reference}, options), None
     return run(

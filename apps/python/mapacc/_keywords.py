@@ -6,16 +6,17 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from . import _core
-from ._request import PLACING, options_of
+from ._rasters import PLACING
+from ._request import options_of
 from ._spelling import respelt
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # What Python has otherwise than the command line.
 _OWN_HELP = {
-    "transform": "An Affine, or GDAL's six numbers, for the plain arrays among the inputs.",
+    "transform": "An Affine, or GDAL's six numbers, for the arrays that have none.",
     "crs": "Their CRS, as an EPSG code, a text or an object of pyproj or rasterio.",
-    "nodata": "The value that means no data in a plain array that is a map.",
+    "nodata": "The value that means no data in an array that is a map.",
     "output": "A file to write the result to, or a list of them, as Result.save() does.",
     "format": "That of the outputs, if not by their extensions.",
     "quiet": "No warnings, and no progress bar. The result still lists its warnings.",

@@ -2,15 +2,19 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
-from . import _core, _placement
-from ._blocks import Blocks, blocks_of_dask, blocks_of_dataset, readable_type
-from ._errors import Error
+from . import _core
+from ._blocks import Blocks, readable_type
+from ._data_arrays import held_by_data_array, is_data_array, upright
+from ._errors import Error, UsageError
+from ._held import Held, crs_text, gdal_transform, held_by_array, held_by_dataset, is_dataset
+
+PLACING = ("transform", "crs", "nodata")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,171 +40,106 @@ class Raster:
     name: str | None = None
 
 
-@dataclass
-class _Described:
-    """Pixels as bands, rows and columns, and what their holder says of them."""
+class Rasters:
+    """Those of one call. Its keywords say what an array does not, and nodata= is for its maps."""
 
-    pixels: Any
-    transform: Any = None
-    crs: Any = None
-    nodata: Any = None
-    descriptions: Any = ""  # Each of these four is one for all bands, or one for each.
-    scales: Any = 1
-    offsets: Any = 0
-    units: Any = ""
+    def __init__(self, keywords: Mapping[str, Any]) -> None:
+        self.origins: list[bytes] = []
+        self._keywords = {key: value for key, value in keywords.items() if value is not None}
+        self._unused = self._keywords.keys() & set(PLACING)
+        self._shapes: set[tuple[int, ...]] = set()
+        self._unplaced: Any = None
 
+    def source(self, value: Any, role: str, name: str) -> _core.RasterSource:
+        given = value if isinstance(value, Raster) else Raster(value)
+        name = given.name or name
+        side = "map" if role in ("map", "scores") else role
+        nodata = self._keyword("nodata") if given.nodata is None and side == "map" else given.nodata
+        if is_dataset(given.pixels):
+            held = held_by_dataset(given.pixels, name)
+        elif is_data_array(given.pixels):
+            option = "mapacc.Raster's nodata" if side == "strata" else f"{side}_nodata"
+            settled = nodata is not None or option in self._keywords
+            held = held_by_data_array(
+                given.pixels, name, given.transform is not None, None if settled else option
+            )
+        else:
+            held = held_by_array(given.pixels, name)
+        for fact, stated in (("transform", given.transform), ("crs", given.crs), ("nodata", nodata)):
+            if stated is not None:
+                setattr(held, fact, stated)
+        if held.transform is None:
+            self._place(held, given.pixels, name)
+        if held.crs is None:
+            held.crs = self._keyword("crs")
+        if given.bands is not None:
+            held.descriptions = _checked_bands(given.bands, held, name)
+        if isinstance(held.origin, str) and os.path.isfile(held.origin):
+            self.origins.append(os.fsencode(held.origin))
+            return _source_of(held, name, self.origins[-1])
+        return _source_of(held, name, b"")
 
-def _is_dataset(value: object) -> bool:
-    return hasattr(value, "block_shapes") and hasattr(value, "read")
+    def require_keywords_used(self) -> None:
+        for keyword in self._unused:
+            instead = "map_nodata= or reference_nodata=" if keyword == "nodata" else "mapacc.Raster"
+            raise UsageError(f"{keyword}= is for an array that lacks it, and there is none. Use {instead}.")
 
+    def _keyword(self, keyword: str) -> Any:
+        self._unused.discard(keyword)
+        return self._keywords.get(keyword)
 
-def _is_data_array(value: object) -> bool:
-    return hasattr(value, "dims") and hasattr(value, "coords") and hasattr(value, "variable")
-
-
-def is_bare(value: object) -> bool:
-    """Whether it is an array that does not know its place."""
-    return not (isinstance(value, Raster) or _is_dataset(value) or _is_data_array(value))
-
-
-def file_behind(value: Any) -> str | None:
-    """The file that a rasterio dataset shows as it is. That has class names too, and is read in threads."""
-    if type(value).__name__ != "DatasetReader" or not os.path.isfile(value.name):
-        return None
-    import rasterio
-
-    with rasterio.open(value.name) as again:
-        return str(value.name) if str(again.profile) == str(value.profile) else None
-
-
-def _in_bands(array: Any, name: str) -> Any:
-    while array.ndim > 3 and array.shape[0] == 1:
-        array = array[0]
-    if array.ndim not in (2, 3):
-        remedy = " For one class for each unit, use mapacc.labels." if array.ndim == 1 else ""
-        raise Error(
-            f"{name}: has the shape {array.shape}, but a raster is (bands,) rows and columns.{remedy}"
-        )
-    return array if array.ndim == 3 else array[None]
-
-
-def _describe_array(array: Any, name: str) -> _Described:
-    own = [getattr(array, what, None) for what in ("transform", "crs", "nodata")]
-    if hasattr(array, "dask"):
-        return _Described(blocks_of_dask(_in_bands(array, name)))
-    if np.ndim(array) == 0:
-        raise TypeError(
-            f"{name}: is of the type {type(array).__name__}. Give a path, an array or a data frame."
-        )
-    pixels = _in_bands(array if np.ma.isMaskedArray(array) else np.asarray(array), name)
-    if pixels.dtype != readable_type(pixels.dtype, name):
-        return _Described(
-            Blocks(pixels.shape, pixels.dtype, lambda *at: pixels[at], masked=np.ma.is_masked(pixels)), *own
-        )
-    return _Described(pixels, *own)
-
-
-def _describe_dataset(dataset: Any, name: str) -> _Described:
-    if dataset.gcps[0] or dataset.rpcs:
-        if dataset.transform.is_identity:
-            raise Error(f"{name}: is georeferenced by control points, not by a grid. Wrap it in a WarpedVRT.")
-    blocks = blocks_of_dataset(dataset)
-    transform = None if dataset.transform.is_identity and not dataset.crs else dataset.transform
-    nodata = dataset.nodata if len({str(value) for value in dataset.nodatavals}) == 1 else None
-    bands = (dataset.descriptions, dataset.scales, dataset.offsets, dataset.units)
-    return _Described(
-        blocks, transform, dataset.crs or None, nodata, *(each[: blocks.shape[0]] for each in bands)
-    )
+    def _place(self, held: Held, holder: Any, name: str) -> None:
+        """What has no place of its own is matched pixel for pixel."""
+        held.transform = self._keyword("transform")
+        self._shapes.add(tuple(held.pixels.shape[1:]))
+        if held.transform is not None and len(self._shapes) > 1:
+            raise UsageError(
+                f"transform= cannot be that of arrays of the shapes {sorted(self._shapes)}. Give each its "
+                "own, as mapacc.Raster(array, transform=..., crs=...)."
+            )
+        if not is_data_array(holder):
+            return
+        own = upright(holder)
+        first = self._unplaced = own if self._unplaced is None else self._unplaced
+        shared = [axis for axis in own.dims[-2:] if axis in own.indexes and axis in first.indexes]
+        turned = own.dims[-2:] == first.dims[-2:][::-1]
+        if turned or not all(own.indexes[axis].equals(first.indexes[axis]) for axis in shared):
+            raise Error(
+                f"{name}: has its dimensions or coordinates in another order than an earlier array. Align "
+                "them, or call them y and x."
+            )
 
 
-def _describe_data_array(array: Any, name: str, placed: bool) -> _Described:
-    rows, columns = _placement.spatial_dimensions(array)
-    if rows is not None and columns is not None:
-        array = array.transpose(..., rows, columns)
-    array = array.squeeze([other for other in array.dims[:-2] if array.sizes[other] == 1])
-    if array.chunks is not None or array.variable._in_memory or array.ndim not in (2, 3):
-        described = _describe_array(array.data, name)
-    else:  # Still in its file.
-        variable = array.variable
-        shape = (1, *array.shape)[-3:]
-        described = _Described(
-            Blocks(shape, array.dtype, lambda *at: _in_bands(variable[at[-variable.ndim :]].values, name))
-        )
-    facts = array.attrs
-    described.transform = None if placed else _placement.transform_of_coordinates(array, name)
-    described.crs = _placement.crs_of_coordinates(array)
-    described.nodata = next(
-        (facts[key] for key in ("_FillValue", "missing_value", "nodata") if key in facts), None
-    )
-    described.scales, described.offsets = facts.get("scale_factor", 1), facts.get("add_offset", 0)
-    described.units = facts.get("units", "")
-    described.descriptions = _band_names(array)
-    for several, what in (("scales", "scale_factor"), ("offsets", "add_offset")):
-        if len(set(facts.get(several, ()))) > 1 and what not in facts:
-            raise Error(f"{name}: its bands have different {several}. Open it with mask_and_scale=True.")
-    return described
-
-
-def _band_names(array: Any) -> Any:
-    dimension = array.dims[0] if array.ndim == 3 else "band"
-    if dimension not in array.coords:
-        return ""
-    numbers = np.atleast_1d(array[dimension].values)
-    if dimension != "band" or numbers.dtype.kind not in "iu":
-        return numbers.astype(str)
-    # rioxarray keeps the names of all the file's bands, whichever are selected.
-    names = np.atleast_1d(array.attrs.get("long_name", []))
-    return names[numbers - 1] if 1 <= numbers.min() <= numbers.max() <= len(names) else ""
+def _checked_bands(names: Sequence[object], held: Held, name: str) -> list[object]:
+    if len(names) == held.pixels.shape[0]:
+        return list(names)
+    raise Error(f"{name}: has {held.pixels.shape[0]} bands, but bands= names {len(names)}.")
 
 
 def _each_band(values: Any, bands: int, default: Any) -> list[Any]:
-    if not isinstance(values, tuple | list | np.ndarray) or np.ndim(values) == 0:
-        values = [values] * bands
-    return (
-        [default if value is None else value for value in values]
-        if len(values) == bands
-        else [default] * bands
-    )
+    listed = list(values) if isinstance(values, tuple | list) or np.ndim(values) > 0 else [values] * bands
+    if len(listed) != bands:
+        return [default] * bands
+    return [default if value is None else type(default)(value) for value in listed]
 
 
-def raster_source(value: Any, name: str) -> _core.RasterSource:
-    given = value if isinstance(value, Raster) else Raster(value)
-    name = given.name or name
-    if _is_dataset(given.pixels):
-        own = _describe_dataset(given.pixels, name)
-    elif _is_data_array(given.pixels):
-        own = _describe_data_array(given.pixels, name, given.transform is not None)
-    else:
-        own = _describe_array(given.pixels, name)
-    bands, height, width = own.pixels.shape
+def _source_of(held: Held, name: str, origin: bytes) -> _core.RasterSource:
+    bands, height, width = held.pixels.shape
     if not 0 < min(bands, height, width) <= max(height, width) < 1 << 31:
-        raise Error(f"{name}: has the shape {own.pixels.shape}, which no raster has. Check how it was cut.")
-    if given.bands is not None and len(given.bands) != bands:
-        raise Error(
-            f"{name}: has {bands} bands, but bands= names {len(given.bands)}. Bands come first in an array."
-        )
-
+        raise Error(f"{name}: has the shape {held.pixels.shape}, which no raster has. Check how it was cut.")
     info = _core.RasterInfo(name, width, height)
-    info.transform = _placement.gdal_transform(own.transform if given.transform is None else given.transform)
-    info.crs = _placement.crs_text(own.crs if given.crs is None else given.crs)
-    nodata = own.nodata if given.nodata is None else given.nodata
-    info.nodata = None if nodata is None else float(nodata)
-    descriptions = own.descriptions if given.bands is None else list(given.bands)
-    info.set_bands(
-        list(
-            zip(
-                map(str, _each_band(descriptions, bands, "")),
-                _each_band(own.scales, bands, 1),
-                _each_band(own.offsets, bands, 0),
-                map(str, _each_band(own.units, bands, "")),
-            )
-        )
-    )
-    if not isinstance(own.pixels, Blocks):
-        missing = np.ma.getmask(own.pixels)
-        return _core.ArrayRaster(info, np.ma.getdata(own.pixels), missing if np.ndim(missing) else None)
-    info.masked = own.pixels.masked
-    info.block_height, info.block_width = own.pixels.window_size()
+    info.transform = gdal_transform(held.transform)
+    info.crs = crs_text(held.crs)
+    info.nodata = None if held.nodata is None else float(held.nodata)
+    facts = (held.descriptions, ""), (held.scales, 1.0), (held.offsets, 0.0), (held.units, "")
+    info.set_bands(list(zip(*(_each_band(values, bands, default) for values, default in facts))))
+    if origin:
+        info.take_legend(origin)
+    if not isinstance(held.pixels, Blocks):
+        missing = np.ma.getmask(held.pixels)
+        return _core.ArrayRaster(info, np.ma.getdata(held.pixels), missing if np.ndim(missing) else None)
+    info.masked = held.pixels.masked
+    info.block_height, info.block_width = held.pixels.window_size()
     return _core.LazyRaster(
-        info, readable_type(own.pixels.dtype, name), functools.partial(own.pixels.fetch, name)
+        info, readable_type(held.pixels.dtype, name), functools.partial(held.pixels.fetch, name)
     )

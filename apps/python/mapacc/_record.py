@@ -3,8 +3,9 @@
 import copy
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
@@ -17,6 +18,8 @@ _LISTS_OF_RECORDS = ("results", "dates", "periods", "zones", "pairs", "ties")
 class Figure:
     """A value with its standard error and confidence limits. Each is NaN where there is none.
 
+    It compares and rounds as its value.
+
     >>> f"{mapacc.Figure(0.72, low=0.692, high=0.746):.1%}"
     '72.0% (69.2% to 74.6%)'
     """
@@ -28,6 +31,21 @@ class Figure:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Figure) and np.array_equal(astuple(self), astuple(other), equal_nan=True)
+
+    def __lt__(self, other: SupportsFloat) -> bool:
+        return self.value < float(other)
+
+    def __le__(self, other: SupportsFloat) -> bool:
+        return self.value <= float(other)
+
+    def __gt__(self, other: SupportsFloat) -> bool:
+        return self.value > float(other)
+
+    def __ge__(self, other: SupportsFloat) -> bool:
+        return self.value >= float(other)
+
+    def __round__(self, digits: int = 0) -> float:
+        return round(self.value, digits)
 
     def __hash__(self) -> int:
         return hash(str(self.value))
@@ -108,6 +126,9 @@ class Record:
         if isinstance(self._tree.get("sample"), dict) and key in self._tree["sample"]:
             raise AttributeError(f"say whose {key} you mean: .sample.{key} or, with a design, .map.{key}")
         raise AttributeError(f"there is no {key!r}, but: {', '.join(self._keys())}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tree)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._keys()]

@@ -2,20 +2,21 @@
 
 import difflib
 import functools
+import io
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _core, _rasters, _tables
+from . import _core, _tables
 from ._errors import UsageError
-from ._placement import crs_text
+from ._held import crs_text, file_behind
+from ._rasters import PLACING, Rasters
 from ._spelling import keyword_of
 
 Source = Any  # A path, an array, a dataset or a data frame.
-PLACING = ("transform", "crs", "nodata")
 
 
 @functools.cache
@@ -60,7 +61,7 @@ def _word(option: _core.Option, value: Any) -> str:
         value = np.asarray(value)[()]
     if not isinstance(value, numbers.Real | np.bool_ | str):
         raise TypeError(f"{keyword_of(option.name)}= takes no {type(value).__name__} here. {option.help}")
-    return _tables.text_of(value) or "nan"
+    return _tables.text_of(value) or ("nan" if option.name.endswith("nodata") else "")
 
 
 def _words(option: _core.Option, value: Any) -> list[str]:
@@ -69,16 +70,12 @@ def _words(option: _core.Option, value: Any) -> list[str]:
         value = value.set_index(value.columns[0]).iloc[:, 0]
     if hasattr(value, "items") and (option.takes_pairs or "=" in option.value_name):
         return [_core.pairs_text([(_word(option, key), _word(option, item)) for key, item in value.items()])]
-    if (
-        is_path(value)
-        or option.name.endswith("-crs")
-        or not isinstance(value, Iterable)
-        or getattr(value, "ndim", 1) == 0
-    ):
+    if option.takes_pairs and isinstance(value, list | tuple | np.ndarray):
+        raise TypeError(f"{keyword_of(option.name)}= takes a dict, such as {{1: 0.6, 2: 0.4}}. {option.help}")
+    is_list = isinstance(value, Collection | Iterator) and not isinstance(value, Mapping | io.IOBase)
+    takes_list = option.repeats or "," in option.value_name
+    if is_path(value) or not (is_list and takes_list) or getattr(value, "ndim", 1) == 0:
         return [_word(option, value)]
-    if option.takes_pairs or hasattr(value, "keys") and not hasattr(value, "factorize"):
-        wanted = "a dict, such as {'forest': 0.6, 'water': 0.4}" if option.takes_pairs else "no dict"
-        raise TypeError(f"{keyword_of(option.name)}= takes {wanted}. {option.help}")
     words = [_word(option, item) for item in value]
     return words if option.repeats else [",".join(words)]
 
@@ -89,12 +86,10 @@ class Request:
     def __init__(self, command: str, keywords: Mapping[str, Any], picture: bool = False) -> None:
         self.job = _core.Job(_core.commands[command], picture)
         self._command = command
-        self._keywords = {keyword: value for keyword, value in keywords.items() if value is not None}
-        self._placing = {
-            keyword: self._keywords.pop(keyword) for keyword in PLACING if keyword in self._keywords
+        self._keywords = {
+            key: value for key, value in keywords.items() if value is not None and key not in PLACING
         }
-        self._unused = set(self._placing)
-        self._shapes: set[tuple[int, ...]] = set()
+        self._rasters = Rasters(keywords)
         for keyword in keywords:
             if keyword not in PLACING and keyword not in options_of(command):
                 self._refuse(keyword)
@@ -117,14 +112,14 @@ class Request:
             option = options_of(self._command)[keyword]
             if option.takes_input:
                 if not option.repeats and not is_one(value):
-                    raise TypeError(f"{keyword}= takes one input, not a {type(value).__name__} of them.")
+                    wanted = "a dict of names by code" if keyword == "legend" else "one input"
+                    raise TypeError(f"{keyword}= takes {wanted}, not a {type(value).__name__}.")
                 self.add(keyword, value, option.name)
             else:
                 for word in self._words_of(option, value):
                     self.job.add(option.name, _encoded(word))
-        for keyword in self._unused:
-            instead = "map_nodata= or reference_nodata=" if keyword == "nodata" else "mapacc.Raster"
-            raise UsageError(f"{keyword}= describes a plain array, and there is none here. Use {instead}.")
+        self._rasters.require_keywords_used()
+        self.job.protect(self._rasters.origins)
         return self.job
 
     @staticmethod
@@ -144,27 +139,18 @@ class Request:
     def _input(self, role: str, value: Source, name: str) -> bytes | _core.RasterSource | _core.Table:
         if is_path(value):
             return _encoded(value)
-        if role in ("matrix", "legend"):
-            return (_tables.matrix_table if role == "matrix" else _tables.legend_table)(value, name)
+        if role == "partial":
+            raise TypeError("merge() takes the files that assess() wrote with partial=.")
+        if role == "matrix":
+            return _tables.matrix_table(value, name, "rows" in self._keywords)
+        if role == "legend":
+            return _tables.legend_table(value, name)
         if _tables.is_table(value):
             return _tables.table_of(value, name)
-        if path := _rasters.file_behind(value):
-            return _encoded(path)
-        return _rasters.raster_source(self._placed(role, value) if _rasters.is_bare(value) else value, name)
-
-    def _placed(self, role: str, array: Any) -> _rasters.Raster:
-        """transform= and crs= are for every plain array, and nodata= is for those of maps."""
-        own = {
-            key: value for key, value in self._placing.items() if key != "nodata" or role in ("map", "scores")
-        }
-        self._unused -= own.keys()
-        self._shapes.add(tuple(np.shape(array)[-2:]))
-        if "transform" in own and len(self._shapes) > 1:
-            raise UsageError(
-                f"transform= cannot be that of arrays of the shapes {sorted(self._shapes)}. Give each its "
-                "own, as mapacc.Raster(array, transform=..., crs=...)."
-            )
-        return _rasters.Raster(array, **own)
+        if role not in ("map", "scores", "reference", "strata"):
+            raise TypeError(f"{role}: takes a path or a data frame, not the type {type(value).__name__}.")
+        path = file_behind(value)
+        return _encoded(path) if path else self._rasters.source(value, role, name)
 
     def _refuse(self, keyword: str) -> None:
         others = [command for command in _core.commands if keyword in options_of(command)]

@@ -34,16 +34,15 @@ class Result(Record):
     >>> result.save("report.html")
     """
 
-    def __init__(self, command: str, outcome: _core.Outcome, all: bool = False) -> None:
-        self._command = command
-        self._outcome: _core.Outcome | None = outcome
+    def __init__(self, outcome: _core.Outcome, all: bool = False) -> None:
+        self._outcome = outcome
         self._all = all
         self._key = ""
         self.warnings: list[ResultWarning] = [warning_of(*each) for each in outcome.warnings()]
 
     @functools.cached_property
     def _json(self) -> bytes:
-        return self._whole().render("json", False, True)
+        return self._outcome.render("json", False, True)
 
     @functools.cached_property
     def _tree(self) -> dict[str, Any]:  # type: ignore[override]
@@ -73,7 +72,7 @@ class Result(Record):
             return self._json.decode()
         if format == "xlsx":
             raise UsageError("xlsx is not text. Use save('result.xlsx').")
-        text = self._whole().render(format, self._all if all is None else all, True).decode(errors="replace")
+        text = self._outcome.render(format, self._all if all is None else all, True).decode(errors="replace")
         return respelt(text) if format == "text" else text
 
     def save(
@@ -87,13 +86,13 @@ class Result(Record):
             "all": self._all if all is None else all,
         }
         # Every command has these options, and this one has no layer for an extension to mean.
-        Request("merge", keywords).finish().save(self._whole())
+        Request("merge", keywords).finish().save(self._outcome)
 
     def __repr__(self) -> str:
-        return self.render().rstrip() if self._has_report() else super().__repr__()
+        return self.render().rstrip() if self._outcome.has_report() else super().__repr__()
 
     def _repr_html_(self) -> str | None:
-        if not self._has_report():
+        if not self._outcome.has_report():
             return None
         # In a frame of its own, the page's styles and scripts cannot reach the notebook.
         return (
@@ -103,27 +102,19 @@ class Result(Record):
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ("_command", "_json", "_all", "_key", "warnings")
-        return {"_outcome": None, **{name: getattr(self, name) for name in kept}}
+        return {name: getattr(self, name) for name in ("_outcome", "_all", "_key", "warnings")}
+
+    def __copy__(self) -> "Result":
+        return self  # It never changes.
 
     def __deepcopy__(self, memo: object) -> "Result":
         return self
-
-    def _has_report(self) -> bool:
-        return self._outcome is not None and self._tree.get("format") != "mapacc-partial"
-
-    def _whole(self) -> _core.Outcome:
-        if self._outcome is None:
-            raise Error(
-                "a result that was pickled has its figures, but no report. Save that before pickling."
-            )
-        return self._outcome
 
     def _announce(self, quiet: bool) -> None:
         """Gives the warnings, and raises where the command would not exit with 0."""
         if not quiet:
             emit(self.warnings)
-        for kind, messages in ((MapsFailed, self._whole().failures()), (GateMissed, self._whole().misses())):
+        for kind, messages in ((MapsFailed, self._outcome.failures()), (GateMissed, self._outcome.misses())):
             if messages:
                 error = kind(respelt("\n".join(messages)))
                 error.result = self  # type: ignore[attr-defined]
@@ -157,6 +148,7 @@ class Sample(Result):
         """Writes the points to a .gpkg, .shp, .geojson, .kml or .csv file, and the plan to any other."""
         if format or not os.fspath(path).lower().endswith(tuple(_core.commands["sample"].layer_extensions)):
             return super().save(path, format=format, overwrite=overwrite, all=all)
-        self._whole()
-        assert self._draw is not None
-        self._draw(self._seed, path, overwrite)
+        if self._draw is None:
+            raise Error("a plan that was pickled has lost its map. Take its points before pickling.")
+        if self._draw(self._seed, path, overwrite).to_dict()["strata"] != self._tree["strata"]:
+            raise Error("the map has changed since the sample was planned. Plan it again.")

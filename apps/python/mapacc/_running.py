@@ -56,7 +56,10 @@ def showing(progress: Progress) -> Iterator[Callable[[float], object]]:
 
 
 def run(job: _core.Job, progress: Progress) -> _core.Outcome:
-    work = _threads(os.getpid()).submit(job.run)
+    try:
+        work = _threads(os.getpid()).submit(job.run)
+    except RuntimeError:  # The main thread has ended, and the pool with it.
+        return job.run()
     try:
         with showing(progress) as show:
             done = 0.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._errors import Error, UsageError
-from ._placement import crs_text
+from ._held import crs_text
 
 
 def is_table(value: object) -> bool:
@@ -19,7 +19,9 @@ def _is_series(value: object) -> bool:
 
 
 def _is_default(index: Any) -> bool:
-    return type(index).__name__ == "RangeIndex" and index.name is None
+    return (
+        type(index).__name__ == "RangeIndex" and index.name is None and list(index) == list(range(len(index)))
+    )
 
 
 def text_of(value: object) -> str:
@@ -75,12 +77,13 @@ def _add_column(table: _core.Table, name: str, values: Any, owner: str) -> None:
 
 def _set_geometry(table: _core.Table, shapes: Any) -> None:
     table.crs = crs_text(getattr(shapes, "crs", None))
-    if not hasattr(shapes, "to_wkb"):  # One shapely geometry.
+    if hasattr(shapes, "wkb"):  # One shapely geometry.
         table.geometries = [shapes.wkb]
     elif (shapes.geom_type == "Point").all() and not shapes.is_empty.any():
-        table.set_points(shapes.x.to_numpy(), shapes.y.to_numpy())
+        table.set_points(np.asarray(shapes.x), np.asarray(shapes.y))
     else:
-        table.geometries = [shape if isinstance(shape, bytes) else b"" for shape in shapes.to_wkb()]
+        each = shapes.to_wkb() if hasattr(shapes, "to_wkb") else [shape and shape.wkb for shape in shapes]
+        table.geometries = [shape if isinstance(shape, bytes) else b"" for shape in each]
 
 
 def table_of_columns(columns: Iterable[tuple[object, Any]], name: str) -> _core.Table:
@@ -121,17 +124,28 @@ def table_of(value: Any, name: str) -> _core.Table:
     return table
 
 
-def matrix_table(value: Any, name: str) -> _core.Table:
+def matrix_table(value: Any, name: str, rows_given: bool) -> _core.Table:
     """The cells of an array or a data frame, as a sheet would show them."""
-    if not hasattr(value, "columns"):
+    # Such a frame says no more of its rows than an array does, and the library is to ask for them.
+    if not hasattr(value, "columns") or (
+        _is_default(value.index) and _is_default(value.columns) and not rows_given
+    ):
         counts = np.asarray(value)
         if counts.ndim != 2:
             raise Error(f"{name}: has the shape {counts.shape}, but a matrix has rows and columns.")
         return table_of_columns((("", column) for column in counts.T), name)
-    columns = [("" if _is_default(value.columns) else heading, column) for heading, column in value.items()]
-    if not _is_default(value.index):
+    columns = list(value.items())
+    has_column_of_labels = len(columns) > 0 and columns[0][1].dtype.kind not in "iuf"
+    only_counts_rows = (
+        _is_default(value.index)
+        and not _is_default(value.columns)
+        and list(value.index) != list(value.columns)
+    )
+    if not (has_column_of_labels and value.index.dtype.kind == "i") and not only_counts_rows:
         axes = [text_of(axis.name) for axis in (value.index, value.columns)]
         columns.insert(0, ("\\".join(axes) if any(axes) else "", value.index))
+    if _is_default(value.columns) and list(value.index) != list(value.columns):
+        columns = [("", column) for _, column in columns]
     return table_of_columns(columns, name)
 
 

@@ -7,7 +7,7 @@ process. The counts come back through Dask.
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from distributed import Client, get_client
@@ -15,6 +15,7 @@ from distributed import Client, get_client
 from . import _core
 from ._cluster import BAD_DATA, BAD_USAGE, GATE_MISSED, count_and_merge
 from ._errors import Error, GateMissed, UsageError
+from ._held import file_behind
 from ._request import Source, is_one, options_of
 from ._result import Result
 from ._spelling import keyword_of
@@ -32,8 +33,9 @@ def assess(
 ) -> Result:
     """What `mapacc.assess` would give for the map that `tiles` make up. They must not overlap.
 
-    It takes the same keywords; `threads` is for each tile, and 1 by default. `client` is the current one
-    by default. A tile is tried again `retries` times, unless its data is bad.
+    It takes the same keywords, but for `errors`, `partial` and `picture`. `threads` is for each tile, and 1
+    by default. `client` is the current one by default. A tile is tried again `retries` times, unless its
+    data is bad.
 
     >>> from distributed import Client
     >>> with Client(processes=False, dashboard_address=None):
@@ -41,7 +43,10 @@ def assess(
     >>> f"{result.sample.overall_accuracy.value:.1%}"
     '86.5%'
     """
-    tiles = [tiles] if is_one(tiles) else list(tiles)
+    options = {key: value for key, value in options.items() if value is not None}
+    tiles = list(tiles.values()) if isinstance(tiles, Mapping) else [tiles] if is_one(tiles) else list(tiles)
+    tiles = [file_behind(tile) or tile for tile in tiles]
+    reference = file_behind(reference) or reference
     counting = {"threads": 1} | {key: value for key, value in options.items() if key not in _FOR_MERGE}
     merging = {key: value for key, value in options.items() if key in _FOR_MERGE}
     return count_and_merge(client or get_client(), tiles, reference, counting, merging, retries)
@@ -111,9 +116,9 @@ def main(words: Sequence[str] | None = None) -> int:
     """The program mapacc_dask. It prints and exits as `mapacc merge` does."""
     arguments = _parse(sys.argv[1:] if words is None else words)
     try:
-        outcome = _drive(arguments)._whole()
+        outcome = _drive(arguments)._outcome
     except GateMissed as missed:
-        outcome = missed.result._whole()
+        outcome = missed.result._outcome
     except (Error, OSError, ValueError) as error:
         _say("error", getattr(error, "_text", "") or str(error))
         return BAD_USAGE if isinstance(error, UsageError) else BAD_DATA

@@ -1,38 +1,15 @@
-"""Where an array lies: its transform and CRS, from the ways in which Python's libraries hold them."""
+"""Where an xarray DataArray lies."""
 
-import numbers
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from ._errors import Error, UsageError
+from ._errors import Error
+from ._held import Transform
 
-Transform = tuple[float, ...]  # In GDAL's order.
 
 _AXIS_NAMES = {"X": ("x", "lon", "longitude", "easting"), "Y": ("y", "lat", "latitude", "northing")}
-
-
-def crs_text(crs: Any) -> str:
-    if crs is None:
-        return ""
-    if isinstance(crs, numbers.Integral):
-        return f"EPSG:{crs}"
-    return str(crs.to_wkt() if hasattr(crs, "to_wkt") else crs)
-
-
-def gdal_transform(transform: Any) -> Transform | None:
-    if transform is None:
-        return None
-    if hasattr(transform, "to_gdal"):
-        return tuple(transform.to_gdal())
-    t = tuple(np.asarray(transform, float).ravel().tolist())
-    # In GDAL's order, these zeros would be pixels without a width.
-    if t[6:] == (0, 0, 1) or (len(t) == 6 and t[1] == t[3] == 0):
-        return t[2], t[0], t[1], t[5], t[3], t[4]
-    if len(t) != 6:
-        raise UsageError(f"transform= takes an Affine or GDAL's six numbers, not {len(t)}.")
-    return t
 
 
 def spatial_dimensions(array: Any) -> tuple[Hashable | None, Hashable | None]:
@@ -93,7 +70,8 @@ def _fit(centres: Any, stored: list[float] | None, name: str) -> Transform:
     _, *known = stored or (0, 0, 0)
     across = (row[-1] - row[0]) / (width - 1) if width > 1 else known[0]
     down = (column[-1] - column[0]) / (height - 1) if height > 1 else known[1]
-    rounding = 4 * float(np.spacing(abs(centres[[0, -1]][:, [0, -1]]).max()))
+    step = max(abs(across), abs(down))
+    rounding = min(4 * float(np.spacing(abs(centres[[0, -1]][:, [0, -1]]).max())), 0.2 * step)
 
     def misfit(corner: float, across: float, down: float) -> float:
         first = corner + (across + down) / 2
@@ -105,6 +83,6 @@ def _fit(centres: Any, stored: list[float] | None, name: str) -> Transform:
     for candidate in [stored, (row[0] - sum(known) / 2, *known)] if stored else []:
         if misfit(*candidate) <= rounding:
             return tuple(candidate)
-    if not misfit(*fitted) <= max(rounding, 0.01 * max(abs(across), abs(down))):
+    if not misfit(*fitted) <= max(rounding, 0.01 * step):
         raise Error(f"{name}: its coordinates are not evenly spaced. Put it on a regular grid.")
     return fitted
