@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/message.hpp"
-#include "mapacc/model/text.hpp"
+#include "base/words.hpp"
 
 namespace mapacc {
 
