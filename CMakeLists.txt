@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mapacc VERSION 0.1.0 DESCRIPTION "How accurate a remote-sensing map really is" LANGUAGES C CXX)
+project(mapacc VERSION 0.2.0 DESCRIPTION "How accurate a remote-sensing map really is" LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
 option(MAPACC_FUZZ "Build the libFuzzer targets, with Clang" OFF)

@@ -13,7 +13,7 @@ install(DIRECTORY include/mapacc TYPE INCLUDE COMPONENT library)
 install(EXPORT mapaccTargets NAMESPACE mapacc:: DESTINATION ${package_folder} COMPONENT library)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(mapaccConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(mapaccConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES scripts/cmake/mapaccConfig.cmake scripts/cmake/Dependencies.cmake
               ${PROJECT_BINARY_DIR}/mapaccConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT library)
