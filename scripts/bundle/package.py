@@ -42,7 +42,7 @@ def build_program(libraries: Libraries, build: Path) -> Path:
     program = build / ("mapacc.exe" if libraries.system == "windows" else "mapacc")
     options = ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=32", "-DMAPACC_PYTHON=OFF"]
     options += [f"-D{name}_DIR={libraries.recipe / name}" for name in ("Boost", "GDAL")]
-    options += ["--log-level=WARNING", "--no-warn-unused-cli", "-UCMAKE_EXE_LINKER_FLAGS"]
+    options += ["--log-level=WARNING", "--no-warn-unused-cli"]
     run("cmake", "-S", ROOT, "-B", build, *libraries.cmake_options(), *options)
     # The archives are only flags to CMake, so it would not notice a new one.
     program.unlink(missing_ok=True)

@@ -36,7 +36,7 @@ TIFFS = "DEFLATE LZW ZSTD LERC LERC_DEFLATE LERC_ZSTD PACKBITS".split()
 def test_rasters(name, options):
     Path("données 地図").mkdir()
     name = f"données 地図/é{name}"
-    gdal.Translate(name, str(raster("source.tif", PIXELS).absolute()), options=options)
+    gdal.Translate(name, os.path.abspath(raster("source.tif", PIXELS)), options=options)
     assert cells(assessed("assess", name, raster("truth.tif", TRUTH))) == crosstab(PIXELS, TRUTH)
 
 
@@ -44,7 +44,8 @@ def test_rasters(name, options):
 def test_layers(extension):
     source = layer([(box(0, 0, 300, 100), 1), (box(0, 100, 300, 300), 2)], "source.gpkg")
     name = f"réf 地図.{extension}"
-    gdal.VectorTranslate(name, str(source), format={"gdb": "OpenFileGDB", "kml": "KML"}.get(extension))
+    driver = {"gdb": "OpenFileGDB", "kml": "KML"}.get(extension)
+    gdal.VectorTranslate(name, str(source), format=driver, geometryType="POLYGON")
     truth = 1 + (TRUTH * 0 + [[row >= 100] for row in range(300)])
     found = assessed("assess", raster("map.tif", PIXELS), name, "--field", "class")
     assert cells(found) == crosstab(PIXELS, truth)

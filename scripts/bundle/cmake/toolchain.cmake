@@ -11,20 +11,27 @@ if(BUNDLE_SYSTEM STREQUAL windows)
   # GCC does not align Windows' stack for AVX. The definitions tell headers that their library is no DLL.
   set(bundle_compile -Wa,-mbig-obj,-muse-unaligned-vector-move -DCURL_STATICLIB -DLERC_STATIC -DOPJ_STATIC -DPROJ_DLL=
                      -DURI_STATIC_BUILD -DUTF8PROC_STATIC -DXML_STATIC)
-  set(bundle_link -static -lbcrypt -lcrypt32 -liphlpapi -lpsapi -lsecur32 -lshlwapi -lwbemuuid -lws2_32)
+  set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+  set(bundle_system -lbcrypt -lcrypt32 -liphlpapi -lole32 -loleaut32 -lpsapi -lsecur32 -lshlwapi -lssp -luuid -lwbemuuid
+                    -lws2_32)
 else()
   set(CMAKE_C_COMPILER gcc)
   set(CMAKE_CXX_COMPILER g++)
   set(bundle_compile -ffunction-sections -fdata-sections)
-  set(bundle_link -static-libgcc -static-libstdc++ -Wl,--gc-sections,--as-needed -lm)
+  set(CMAKE_EXE_LINKER_FLAGS_INIT
+      "-B/usr/lib/llvm-19/bin -fuse-ld=lld -static-libgcc -static-libstdc++ -Wl,--gc-sections,--as-needed")
+  set(bundle_system -lm)
 endif()
 
-# LLVM's linker takes archives in any order, so every link, those that test for a feature too, is offered them all.
-# GNU's tools also take minutes over the large objects for Windows.
+# Every link, also one that tests for a feature, is offered all the archives, so that none has to name what it needs.
+file(GLOB bundle_archives ${BUNDLE_PREFIX}/lib/*.a)
+string(JOIN " " bundle_link -Wl,--start-group ${bundle_archives} -l:libstdc++.a ${bundle_system} -Wl,--end-group)
+set(CMAKE_C_STANDARD_LIBRARIES ${bundle_link} CACHE STRING "" FORCE)
+set(CMAKE_CXX_STANDARD_LIBRARIES ${bundle_link} CACHE STRING "" FORCE)
+
+# GNU's takes minutes over the large objects for Windows.
 set(CMAKE_AR /usr/lib/llvm-19/bin/llvm-ar CACHE FILEPATH "")
 set(CMAKE_RANLIB /usr/lib/llvm-19/bin/llvm-ranlib CACHE FILEPATH "")
-file(GLOB bundle_archives ${BUNDLE_PREFIX}/lib/*.a)
-string(JOIN " " CMAKE_EXE_LINKER_FLAGS_INIT -B/usr/lib/llvm-19/bin -fuse-ld=lld ${bundle_archives} -l:libstdc++.a ${bundle_link})
 string(JOIN " " CMAKE_C_FLAGS_INIT ${bundle_compile} -isystem ${BUNDLE_PREFIX}/include)
 set(CMAKE_CXX_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
 
