@@ -22,7 +22,7 @@ requirements:
     - ${{ compiler('cxx') }}
     - ${{ stdlib('c') }}
     - cmake >=3.25
-    - ninja
+    - make
     - pkg-config
   host:
     - eigen

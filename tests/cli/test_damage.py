@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from gis import patchy, raster
 from osgeo import gdal
-from support import result, run
+from support import PACKAGE, result, run, windows_lacks
 
 PIXELS = patchy(3, 301, 700)
 COUNTS = np.bincount(PIXELS.ravel())[1:].tolist()
@@ -39,6 +39,9 @@ def shorten(path, by):
 @pytest.mark.parametrize("name, data, options", FORMATS)
 def test_a_raster_is_read_whole_or_not_at_all(name, data, options):
     gdal.Translate(name, raster("source.tif", PIXELS), options=options)
+    if PACKAGE and options.split()[1] in ["PCIDSK", "PCRaster", "ILWIS"]:
+        assert f"reads no {Path(name).suffix} files" in run("areas", name, expect=1).stderr
+        return
     gdal.Translate("mosaic.vrt", name)
     assert counts(name, "--threads", 3) == counts("mosaic.vrt") == COUNTS
     shorten(data, os.path.getsize(data) * 3 // 4)
@@ -89,6 +92,7 @@ def test_bare_bytes_under_a_vrt():
 
 
 @pytest.mark.slow
+@windows_lacks("ulimit -n")
 def test_too_few_file_handles_are_no_damage():
     tiles = [raster(f"{i}.tif", [[1, 2]], (500000 + 20 * i, 10, 0, 5000000, 0, -10)) for i in range(40)]
     gdal.BuildVRT("m.vrt", tiles).FlushCache()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import gis
-from support import command, run
+from support import command, run, windows_lacks
 
 SAMPLES = ["s.gpkg", "s.shp", "s.geojson", "s.kml", "s.csv"]
 ERRORS = ["e.gpkg", "e.shp", "e.geojson", "e.tif"]
@@ -58,6 +58,7 @@ def test_a_cut_anywhere_keeps_the_old_files(name, size):
         assert_refused(run(*job, expect=1, preexec_fn=room_for(room)), name, old)
 
 
+@windows_lacks("/dev/fd")
 def test_a_cut_in_the_copy_to_a_stream_is_an_error():
     job = job_for("s.csv", 900)[:6] + ["-o", "stream.csv"]
     size = os.path.getsize("out/s.csv")
@@ -87,6 +88,7 @@ def calls_on(name, job, call, flag=""):
 @pytest.mark.parametrize(
     "name, sidecar", [("s.shp", "s.cpg"), ("s.shp", "s.prj"), ("e.tif", "e.tif.aux.xml")]
 )
+@windows_lacks("strace")
 def test_a_sidecar_that_cannot_be_made_keeps_the_old_files(name, sidecar):
     job = job_for(name, 20)
     n = calls_on(sidecar, job, "openat", "O_CREAT")[0]
@@ -96,6 +98,7 @@ def test_a_sidecar_that_cannot_be_made_keeps_the_old_files(name, sidecar):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES + ERRORS + ["r.json"])
+@windows_lacks("strace")
 def test_one_failed_call_among_good_ones_keeps_the_old_files(name):
     """As when room runs out and comes back, or a server tells of a failure only at the end."""
     job = job_for(name, 300)

@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import SAMPLES, command, run
+from support import PACKAGE, SAMPLES, command, run, windows_lacks
 
 JOB = ["matrix", SAMPLES / "matrix.csv"]
 
@@ -78,13 +78,14 @@ def test_a_full_disk_on_stdout_is_an_error():
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
-    process = run(*JOB, "-o", "a.txt", "-o", "-", stdout=writer, expect=-signal.SIGPIPE)
+    process = run(*JOB, "-o", "a.txt", "-o", "-", stdout=writer, expect=1 if PACKAGE == "windows" else -signal.SIGPIPE)
     os.close(writer)
     assert process.stderr == ""
     assert os.listdir() == []
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@windows_lacks("POSIX signals")
 def test_a_signal_ends_a_blocked_run_and_leaves_nothing(stop):
     """Nobody reads the long report from the pipe, so the run hangs with its file written but not in place."""
     classes = [str(code) for code in range(1, 201)]
