@@ -78,7 +78,8 @@ TEST(Text, LeadsWithTheMapBesideTheSample) {
 
 TEST(Text, RowsCanBeTheReference) {
   const Assessment result = made_up_result({"a", "b"});
-  EXPECT_THAT(to_text(present(result)), ContainsRegex("\nMap +1 a +2 b +Total +Sample\n1 a +100 +101 +201 +-\n"));
+  EXPECT_THAT(to_text(present(result)),
+              ContainsRegex("\nMap +1 a +2 b +Total +Sample\n1 a +100 +101 +201 +-\n"));
   EXPECT_THAT(to_text(present(result, {.rows = Axis::kReference})),
               ContainsRegex("\nReference +1 a +2 b +Total +Sample\n1 a +100 +200 +300 +-\n"));
 }
@@ -102,8 +103,10 @@ TEST(Text, ManyLongNamesFitAndNoCellIsLost) {
 }
 
 TEST(Text, NoHeadingBreaksInsideAWord) {
-  const std::vector<std::string> names{"Landwirtschaftsfläche", "Широколиственные леса", "Evergreen broadleaved"};
-  doc::Table table{.row_heading = "Verwaltungsgemeinschaft", .rows = {{"a/rather/long/path/to/the/map/of/2020.tif"}}};
+  const std::vector<std::string> names{"Landwirtschaftsfläche", "Широколиственные леса",
+                                       "Evergreen broadleaved"};
+  doc::Table table{.row_heading = "Verwaltungsgemeinschaft",
+                   .rows = {{"a/rather/long/path/to/the/map/of/2020.tif"}}};
   for (std::size_t j = 0; j < 18; ++j) {
     table.columns.push_back({names[j % 3]});
     table.rows[0].cells.emplace_back(doc::Number{{1}});
@@ -111,7 +114,8 @@ TEST(Text, NoHeadingBreaksInsideAWord) {
   std::map<std::string, int> words;
   std::istringstream text(to_text({"T", {{"", {table}}}}));
   for (std::string word; text >> word;) ++words[word];
-  for (const char* word : {"Landwirtschaftsfläche", "Широколиственные", "broadleaved"}) EXPECT_EQ(words[word], 6) << word;
+  for (const char* word : {"Landwirtschaftsfläche", "Широколиственные", "broadleaved"})
+    EXPECT_EQ(words[word], 6) << word;
   EXPECT_GT(words[table.row_heading], 1);
   EXPECT_EQ(words[table.rows[0].label], words[table.row_heading]);
 }

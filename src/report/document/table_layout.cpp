@@ -49,7 +49,8 @@ std::vector<ShownColumn> typeset_columns(const doc::Table& table, std::size_t tu
     column.turned = column.source < turned;
     column.width = heading_width(column);
     const double usual = column.kind == ShownColumn::kText ? kUsualText : kPaperWidth;
-    for (const doc::Row& row : table.rows) column.width = std::max(column.width, wrapped_width(cell_text(row, column), usual));
+    for (const doc::Row& row : table.rows)
+      column.width = std::max(column.width, wrapped_width(cell_text(row, column), usual));
   }
   fit_group_names(columns, typeset_width);
   return columns;
@@ -99,7 +100,8 @@ double width_with_gaps(Columns columns) {
 
 void fit_group_names(std::span<ShownColumn> columns, double (*measure)(std::string_view)) {
   for (; !columns.empty(); columns = columns.subspan(first_group(columns).size()))
-    columns[0].width += std::max(0.0, measure(columns[0].group) + kColumnGap - width_with_gaps(first_group(columns)));
+    columns[0].width +=
+        std::max(0.0, measure(columns[0].group) + kColumnGap - width_with_gaps(first_group(columns)));
 }
 
 std::vector<Columns> panels_of(Columns columns, double room) {
@@ -109,12 +111,15 @@ std::vector<Columns> panels_of(Columns columns, double room) {
   return fill_panels(runs, room);
 }
 
-TypesetTable::TypesetTable(const doc::Table& table, double room) : label_width(labels_width(table, kUsualText)) {
+TypesetTable::TypesetTable(const doc::Table& table, double room)
+    : label_width(labels_width(table, kUsualText)) {
   constexpr double kTightText = 13;
   const double tight = labels_width(table, kTightText);
   columns = typeset_columns(table, 0);
-  if (tight + width_with_gaps(columns) > room && !table.class_keys.empty()) columns = typeset_columns(table, table.class_keys.size());
-  if (const double left = room - width_with_gaps(columns); left >= tight) label_width = std::min(label_width, std::max(tight, std::floor(left)));
+  if (tight + width_with_gaps(columns) > room && !table.class_keys.empty())
+    columns = typeset_columns(table, table.class_keys.size());
+  if (const double left = room - width_with_gaps(columns); left >= tight)
+    label_width = std::min(label_width, std::max(tight, std::floor(left)));
 }
 
 }  // namespace mapacc

@@ -115,8 +115,9 @@ class TableWriter {
       Element row = column.group.empty() ? top : below;
       Element cell = row.add("th", {{"scope", "col"},
                                     {"rowspan", grouped && column.group.empty() ? "2" : ""},
-                                    {"class", column.turned                               ? "turned"
-                                              : text                                      ? "text" : ""},
+                                    {"class", column.turned ? "turned"
+                                              : text        ? "text"
+                                                            : ""},
                                     {"style", text && position > 0 ? width_style(column.width) : ""}});
       if (column.turned) cell = cell.add("span");
       if (sortable) cell = cell.add("button", {{"title", "Sort"}, {"value", std::to_string(position)}});

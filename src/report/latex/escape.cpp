@@ -83,7 +83,8 @@ std::string latex_fonts(std::string_view body) {
   for (const auto& [code, character] : characters)
     text += fmt::format("  \\orquery{{{}}}{{{:04X}}}\n", character, code);
   return text +
-         "\\else\n  \\usepackage{fontspec}\\tracinglostchars=2\n  % \\setmainfont{a font that has the letters of your "
+         "\\else\n  \\usepackage{fontspec}\\tracinglostchars=2\n  % \\setmainfont{a font that has the "
+         "letters of your "
          "names}\n\\fi\n";
 }
 

@@ -98,7 +98,9 @@ std::string column_kinds(const doc::Table& table, double label_width, LatexPanel
     for (const doc::Row& row : table.rows) widest = std::max(widest, typeset_width(text_of(row)));
     const double more = std::clamp(widest - width, 0.0, spare);
     spare -= more;
-    return more >= widest - width ? "l" : fmt::format(">{{\\raggedright\\arraybackslash}}p{{{:.1f}em}}", kEmsPerLetter * (width + more));
+    return more >= widest - width ? "l"
+                                  : fmt::format(">{{\\raggedright\\arraybackslash}}p{{{:.1f}em}}",
+                                                kEmsPerLetter * (width + more));
   };
   std::string kinds = text_column(label_width, [](const doc::Row& row) { return row.label; });
   for (const ShownColumn& column : panel) {

@@ -132,10 +132,10 @@ doc::Section no_areas_section(const Assessment& result, const ReportOptions& opt
           ? "equal priors only suppose that all classes are equally common"
           : "the priors already state each class's share of the ground, and areas would only repeat them";
   return {"Area",
-          {doc::Paragraph{fmt::format("There are no areas, because {}. A reference that was chosen class by "
-                                      "class does not tell how common a class is; a random sample does.{}",
-                                      why,
-                                      hint(options, " With a large reference, --priors estimate gives areas."))}}};
+          {doc::Paragraph{
+              fmt::format("There are no areas, because {}. A reference that was chosen class by "
+                          "class does not tell how common a class is; a random sample does.{}",
+                          why, hint(options, " With a large reference, --priors estimate gives areas."))}}};
 }
 
 std::vector<doc::Block> ways_to_map_accuracy(const Assessment& result, const ReportOptions& options) {

@@ -28,8 +28,7 @@ double printed_width(std::string_view text) {
 }
 
 void widen_for(const Lines& lines, ShownColumn& column) {
-  for (const std::string& line : lines)
-    column.width = std::max(column.width, printed_width(line));
+  for (const std::string& line : lines) column.width = std::max(column.width, printed_width(line));
 }
 
 /// In lines that are longer than `usual` where a word is, up to half of the table.
