@@ -1,10 +1,11 @@
 """Makes the benchmark's files from a seed. A file that is there already is kept."""
 
 import struct
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 import numpy as np
 import numpy.typing as npt
@@ -44,7 +45,7 @@ class Inputs:
         path = self.folder / name
         done = self.folder / f"{name}.done"
         if not done.exists():
-            print(f"making {name}", flush=True)
+            print(f"making {name}", file=sys.stderr)
             if path.is_file():
                 path.unlink()
             write(str(path))
@@ -85,21 +86,52 @@ class Inputs:
         options: Sequence[str] = DEFLATE,
         place: tuple[int, Sequence[float]] = UTM,
         bands: int = 1,
+        height: Optional[int] = None,
     ) -> str:
         def write(path: str) -> None:
             kind = gdal_array.NumericTypeCodeToGDALTypeCode(dtype)
             creation = [*options, "NUM_THREADS=ALL_CPUS", "BIGTIFF=IF_SAFER"]
-            dataset = gdal.GetDriverByName("GTiff").Create(path, size, size, bands, kind, creation)
+            dataset = gdal.GetDriverByName("GTiff").Create(path, size, height or size, bands, kind, creation)
             dataset.SetSpatialRef(crs_of(place[0]))
             dataset.SetGeoTransform(place[1])
-            for top in range(0, size, 512):
-                dataset.WriteArray(rows(top, min(512, size - top)).astype(dtype), 0, top)
+            for top in range(0, dataset.RasterYSize, 512):
+                dataset.WriteArray(rows(top, min(512, dataset.RasterYSize - top)).astype(dtype), 0, top)
                 dataset.FlushCache()
 
         return self.file(f"{name}.tif", write)
 
     def map(self, size: int, version: int = 1) -> str:
         return self.raster(f"map-{size}-{version}", size, self.class_rows(size, version=version))
+
+    def copy(self, name: str, source: str, options: str) -> str:
+        """By gdal_translate with these options, in the format that the name ends in."""
+        return self.file(name, lambda path: gdal.Translate(path, source, options=options))
+
+    def joined(self, name: str, sources: Sequence[str], as_bands: bool = False) -> str:
+        return self.file(f"{name}.vrt", lambda path: gdal.BuildVRT(path, sources, separate=as_bands))
+
+    def chips(self, size: int, across: int) -> list[str]:
+        """The map in so many squares across and down."""
+        side = size // across
+
+        def write(path: str) -> None:
+            Path(path).mkdir(exist_ok=True)
+            source = gdal.Open(self.map(size))
+            for row, column in np.ndindex(across, across):
+                window = f"-srcwin {column * side} {row * side} {side} {side} -co COMPRESS=DEFLATE"
+                gdal.Translate(f"{path}/{row:03}-{column:03}.tif", source, options=window)
+
+        return sorted(map(str, Path(self.file(f"chips-{size}-{across}", write)).glob("*.tif")))
+
+    def table(self, name: str, columns: Callable[[np.random.Generator], dict[str, Array]]) -> str:
+        def write(path: str) -> None:
+            made = columns(self.rng(name))
+            with open(path, "w", encoding="utf-8") as file:
+                print(*made, sep=",", file=file)
+                texts = (map(str, column.tolist()) for column in made.values())
+                file.writelines(",".join(row) + "\n" for row in zip(*texts))
+
+        return self.file(f"{name}.csv", write)
 
     def masks(self, count: int, version: int, size: int = 512) -> str:
         """A folder of grey PNGs, as Pillow writes them. Each has 4 of 10 classes; version 0 is the labels."""
@@ -201,6 +233,26 @@ class Inputs:
                 yield centre + circle * radii, truth[int(centre[1]) // PATCH, int(centre[0] + 12) // PATCH]
 
         return self.vector(f"polygons-{size}-{count}-{epsg}.{suffix}", shapes, epsg)
+
+    def squares(self, size: int, count: int, classes: int) -> str:
+        """They tile the map, and are numbered in turn from 1 up to that many classes."""
+        across = int(np.ceil(np.sqrt(count)))
+        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+        return self.vector(
+            f"squares-{size}-{count}-{classes}.gpkg",
+            lambda: (((corners + divmod(n, across)) * size / across, 1 + n % classes) for n in range(count)),
+        )
+
+    def stack(self, size: int, count: int) -> str:
+        """Polygons of one class that each cover nearly all of the map, and one of another in its corner."""
+
+        def shapes() -> Iterator[tuple[Array, int]]:
+            corners = np.array([[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]])
+            yield corners * size / 5, 2
+            for shift in self.rng("stack").uniform(-0.05, 0.05, (count, 4, 2)):
+                yield (corners + shift) * size, 1
+
+        return self.vector(f"stack-{size}-{count}.gpkg", shapes)
 
     def points(self, size: int, count: int) -> str:
         def shapes() -> Iterator[tuple[Array, int]]:

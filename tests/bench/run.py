@@ -1,4 +1,4 @@
-"""Times whole processes side by side, checks that all count the same, and prints a Markdown table."""
+"""Times whole processes side by side, checks that all count the same, and prints Markdown tables."""
 
 import argparse
 import subprocess
@@ -6,12 +6,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Optional
+from typing import Optional, Union
 
 import numpy as np
+import paths
 from inputs import Inputs
 from tools import TOOLS, Figures, Tool
 from workloads import GROUPS, Workload
@@ -23,16 +24,17 @@ ENOUGH_SECONDS = 4  # A tool that has run this long in all is not repeated.
 @dataclass
 class Runs:
     seconds: list[float] = field(default_factory=list)
+    processor_seconds: list[float] = field(default_factory=list)
     megabytes: float = 0
     figures: Figures = field(default_factory=list)
 
 
 def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
-    memory = scratch / "memory"
+    usage = scratch / "usage"
     with open(scratch / "output", "w+", encoding="utf-8") as output:
         start = time.perf_counter()
         process = subprocess.run(
-            ["/usr/bin/time", "-f", "%M", "-o", str(memory), *tool.command],
+            ["/usr/bin/time", "-f", "%M %U %S", "-o", str(usage), *tool.command],
             stdout=output,
             stderr=subprocess.PIPE,
             text=True,
@@ -43,7 +45,19 @@ def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
             sys.exit(f"{tool.command[0]} failed:\n{process.stderr[-2000:]}")
         output.seek(0)
         runs.figures = runs.figures or tool.figures(output.read())
-    runs.megabytes = max(runs.megabytes, int(memory.read_text()) * 1024 / 1e6)
+    kibibytes, *seconds = map(float, usage.read_text().split())
+    runs.processor_seconds.append(sum(seconds))
+    runs.megabytes = max(runs.megabytes, kibibytes * 1024 / 1e6)
+
+
+def run_in_turns(tools: dict[str, Tool], repeats: int, scratch: Path) -> dict[str, Runs]:
+    """So that a noisy moment hits all alike."""
+    results = {name: Runs() for name in tools}
+    for _ in range(repeats):
+        for name, tool in tools.items():
+            if sum(results[name].seconds) < ENOUGH_SECONDS:
+                run_once(tool, results[name], scratch)
+    return results
 
 
 def counts_apart(ours: list[list[int]], theirs: list[list[int]]) -> int:
@@ -71,12 +85,7 @@ def measure(workload: Workload, options: argparse.Namespace) -> dict[str, Runs]:
         tools = {
             name: TOOLS[name](job, options.build, scratch) for name in names if name not in options.without
         }
-        results = {name: Runs() for name in tools}
-        # In turns, so that a noisy moment hits all alike.
-        for _ in range(options.repeats):
-            for name, tool in tools.items():
-                if sum(results[name].seconds) < ENOUGH_SECONDS:
-                    run_once(tool, results[name], scratch)
+        results = run_in_turns(tools, options.repeats, scratch)
     for name, runs in results.items():
         if key := disagreement(results["mapacc"].figures, runs.figures, job.ties):
             sys.exit(f"{workload.key}: {name} and mapacc disagree on {key}")
@@ -90,7 +99,7 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
         return text if goal is None else f"{text} ({goal:g})" if met else f"**{text}** ({goal:g})"
 
     faster = best.get("numpy", 0) / best["mapacc"]
-    of_floor = best["mapacc"] / best["floor"]
+    of_floor = best["mapacc"] / best.get("floor", np.inf)
     memory = results["mapacc"].megabytes
     return [
         workload.title,
@@ -98,8 +107,33 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
         verdict(f"{faster:.1f}", workload.faster_than_numpy, faster >= (workload.faster_than_numpy or 0))
         if faster
         else "",
-        verdict(f"{of_floor:.2f}", workload.of_the_floor, of_floor <= (workload.of_the_floor or 0)),
+        verdict(f"{of_floor:.2f}", workload.of_the_floor, of_floor <= (workload.of_the_floor or 0))
+        if of_floor
+        else "",
         f"{memory:.0f}" if memory < MOST_MEGABYTES else f"**{memory:.0f}**",
+    ]
+
+
+def path_row(path: paths.CodePath, options: argparse.Namespace) -> list[str]:
+    inputs = Inputs(options.folder, options.seed)
+    commands = {"small": path.command(inputs, path.sizes[0]), "large": path.command(inputs, path.sizes[1])}
+    if path.beside:
+        commands["beside"] = path.beside[1](inputs, path.sizes[1])
+    with tempfile.TemporaryDirectory() as folder:
+        program = str(options.build / "mapacc")
+        tools = {
+            name: Tool([word.replace(paths.MAPACC, program).replace(paths.SCRATCH, folder) for word in words])
+            for name, words in commands.items()
+        }
+        results = run_in_turns(tools, options.repeats, Path(folder))
+    best = {name: min(runs.processor_seconds) for name, runs in results.items()}
+    return [
+        path.title.format(" and ".join(f"{size:,}" for size in path.sizes)),
+        f"{best['small']:.2f}",
+        f"{best['large']:.2f}",
+        f"{best['large'] / best['beside']:.1f}x {path.beside[0]}" if path.beside else "",
+        f"{results['large'].megabytes:.0f}",
+        path.goal,
     ]
 
 
@@ -107,39 +141,46 @@ def print_row(cells: Sequence[str]) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print_row(header)
+    print_row(["---"] + ["--:"] * (len(header) - 1))
+    for row in rows:
+        print_row(row)
+
+
 def main() -> None:
-    known = {**{each.key: [each] for group in GROUPS.values() for each in group}, **GROUPS}
+    groups: dict[str, Sequence[Union[Workload, paths.CodePath]]] = {**GROUPS, **paths.GROUPS}
+    known = {**{each.key: [each] for group in groups.values() for each in group}, **groups}
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument(
         "workloads", nargs="*", default=["main"], help=f"of: {', '.join(known)} (default: main)"
     )
-    parser.add_argument("--without", nargs="+", default=[], choices=["numpy", "otb", "grass"])
+    parser.add_argument("--without", nargs="+", default=[], choices=["floor", "numpy", "otb", "grass"])
     parser.add_argument("--repeats", type=int, default=7, help="the best run counts")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--folder", type=Path, default=Path("build-bench"), help="for the inputs, about 3 GB")
+    parser.add_argument("--folder", type=Path, default=Path("build-bench"), help="for the inputs, about 4 GB")
     parser.add_argument("--build", type=Path, default=Path("build-release"), help="where the programs are")
     options = parser.parse_args()
     if unknown := set(options.workloads) - set(known):
         parser.error(f"no such workload: {', '.join(unknown)}")
-    workloads = [workload for name in options.workloads for workload in known[name]]
-    for workload in workloads:
-        workload.make(Inputs(options.folder, options.seed))
+    chosen = [each for name in options.workloads for each in known[name]]
 
-    header = [
-        "Workload",
-        "mapacc",
-        "Floor",
-        "numpy",
-        "OTB",
-        "GRASS",
-        "Faster than numpy",
-        "Of the floor",
-        "MB",
-    ]
-    print_row(header)
-    print_row(["---"] + ["--:"] * (len(header) - 1))
-    for workload in workloads:
-        print_row(table_row(workload, measure(workload, options)))
+    if workloads := [each for each in chosen if isinstance(each, Workload)]:
+        header = [
+            "Workload",
+            "mapacc",
+            "Floor",
+            "numpy",
+            "OTB",
+            "GRASS",
+            "Faster than numpy",
+            "Of the floor",
+            "MB",
+        ]
+        print_table(header, (table_row(each, measure(each, options)) for each in workloads))
+    if others := [each for each in chosen if isinstance(each, paths.CodePath)]:
+        header = ["Path, in processor seconds", "Small", "Large", "Large, beside", "MB", "Goal"]
+        print_table(header, (path_row(each, options) for each in others))
 
 
 if __name__ == "__main__":

@@ -131,8 +131,8 @@ BOTH = ("otb", "grass")
 STRATIFIED = ["--design", "stratified"]
 
 MAIN = [
-    Workload("small", "1,000², uncompressed, 100 polygons", small, 2, 1.2, BOTH),
-    Workload("tile", "10,980², 2,000 polygons", lambda i: Job([i.map(TILE)], fields(i)), 5, 1.25, BOTH),
+    Workload("small", "1,000², uncompressed, 100 polygons", small, 5, 1.2, BOTH),
+    Workload("tile", "10,980², 2,000 polygons", lambda i: Job([i.map(TILE)], fields(i)), 8, 1.25, BOTH),
     Workload(
         "strips",
         "the same in LZW strips",
@@ -149,12 +149,12 @@ MAIN = [
         2,
         ("otb",),
     ),
-    Workload("pair", "36,000² against 36,000²", lambda i: Job([i.map(HUGE)], i.map(HUGE, 0)), 7, 1.35, BOTH),
+    Workload("pair", "36,000² against 36,000²", lambda i: Job([i.map(HUGE)], i.map(HUGE, 0)), 8, 1.35, BOTH),
     Workload(
         "areas",
         "36,000², 1,000 points, class areas",
         lambda i: Job([i.map(HUGE)], i.points(HUGE, 1000), options=STRATIFIED, numpy="areas"),
-        5,
+        8,
         1.25,
     ),
     Workload("batch", "40 maps of 3,660², 5,000 polygons", batch(40), 5, 1.4),
