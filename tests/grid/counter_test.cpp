@@ -93,13 +93,23 @@ void check_against_plain_counting(std::mt19937_64& random) {
 
   std::vector<Span> spans;
   std::map<std::uint32_t, Sums> expected_by_shape;
-  for (std::uint32_t i = 0; i < 12; ++i) {
-    const int begin = window.left + static_cast<int>(random() % width);
-    spans.push_back({window.top + static_cast<int>(random() % window.height()),
-                     begin,
-                     begin + 1 + static_cast<int>(random() % (window.right - begin)),
-                     {i / 3, Claim::kOwn}});
-    made.add(spans.back(), weights, expected_by_shape[i / 3]);
+  // Some shapes have many spans, and some those of the shape before, or nearly.
+  std::vector<Span> own;
+  for (std::uint32_t shape = 0; shape < 6; ++shape) {
+    const std::uint64_t kind = own.empty() ? 0 : random() % 4;
+    if (kind == 0) own.assign(random() % 3 == 0 ? 3 : 70, {});
+    for (Span& span : own) {
+      if (kind == 0 || (kind == 1 && &span == &own.back())) {
+        const int begin = window.left + static_cast<int>(random() % width);
+        const int most = own.size() == 3 ? window.right - begin : std::min(window.right - begin, 5);
+        span = {window.top + static_cast<int>(random() % window.height()),
+                begin,
+                begin + 1 + static_cast<int>(random() % most),
+                {}};
+      }
+      span.by = {shape, Claim::kOwn};
+      made.add(spans.emplace_back(span), weights, expected_by_shape[shape]);
+    }
   }
   std::vector<ShapeCount> counts;
   counter.count_spans(made.planes, window, spans, weights, counts);

@@ -1,6 +1,7 @@
 #include "grid/polygons/overlaps.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/message.hpp"
 
@@ -31,9 +32,6 @@ void OverlapResolver::resolve(const Window& window, std::vector<Span>& spans, st
   for (std::vector<Span>& pieces : by_claim_) {
     spans.insert(spans.end(), pieces.begin(), pieces.end());
     pieces.clear();
-  }
-  for (const Span& span : contested_) {
-    std::fill_n(&owners_[offset(span.row, span.begin)], span.end - span.begin, kNoOwner);
   }
 }
 
@@ -75,45 +73,38 @@ void OverlapResolver::take_contested(std::vector<Span>& spans) {
 }
 
 void OverlapResolver::choose_owners() {
-  if (owners_.size() < window_.pixels()) owners_.assign(window_.pixels(), kNoOwner);
+  owners_.assign(window_.pixels(), kNoOwner);
   for (const Span& span : contested_) {
     const std::uint32_t shape = span.by.shape;
-    for (std::uint32_t& owner : std::span(&owners_[offset(span.row, span.begin)], span.end - span.begin)) {
-      if (owner == kNoOwner) {
-        owner = shape;
-      } else if (owner == kDisputed || groups_[owner] != groups_[shape]) {
-        owner = kDisputed;
-      } else {
-        owner = ranks_[shape] < ranks_[owner] ? shape : owner;
-      }
-    }
+    const std::size_t first = offset(span.row, span.begin);
+    owners_.update(first, first + (span.end - span.begin),
+                   [&](std::size_t, std::size_t, std::uint32_t owner) {
+                     if (owner == kNoOwner) return shape;
+                     if (owner == kDisputed || groups_[owner] != groups_[shape]) return kDisputed;
+                     return ranks_[shape] < ranks_[owner] ? shape : owner;
+                   });
   }
 }
 
 void OverlapResolver::split(const Span& span, std::vector<Link>& links) {
   const std::uint32_t shape = span.by.shape;
-  std::uint32_t* const first = &owners_[offset(span.row, span.begin)];
-  std::uint32_t* const last = first + (span.end - span.begin);
-  for (std::uint32_t* run = first; run != last;) {
-    const std::uint32_t owner = *run;
-    std::uint32_t* const run_end =
-        std::find_if(run, last, [&](std::uint32_t other) { return other != owner; });
-    Claim claim = Claim::kOwn;
-    if (owner == kDisputed) {
-      claim = Claim::kConflict;
-      std::fill(run, run_end, kDisputeCounted);
-    } else if (owner == kDisputeCounted) {
-      claim = Claim::kConflictAgain;
-    } else if (owner != shape) {
-      claim = Claim::kShared;
-      if (links.empty() || links.back() != Link{owner, shape}) links.push_back({owner, shape});
-    }
-    by_claim_[static_cast<std::size_t>(claim)].push_back({span.row,
-                                                          span.begin + static_cast<int>(run - first),
-                                                          span.begin + static_cast<int>(run_end - first),
-                                                          {shape, claim}});
-    run = run_end;
-  }
+  const std::size_t first = offset(span.row, span.begin);
+  const auto column = [&](std::size_t at) { return span.begin + static_cast<int>(at - first); };
+  std::uint32_t previous = kNoOwner;
+  owners_.update(first, first + (span.end - span.begin),
+                 [&](std::size_t begin, std::size_t end, std::uint32_t owner) {
+                   const Claim claim = owner == shape             ? Claim::kOwn
+                                       : owner == kDisputed       ? Claim::kConflict
+                                       : owner == kDisputeCounted ? Claim::kConflictAgain
+                                                                  : Claim::kShared;
+                   if (claim == Claim::kShared && (links.empty() || links.back() != Link{owner, shape}))
+                     links.push_back({owner, shape});
+                   std::vector<Span>& pieces = by_claim_[static_cast<std::size_t>(claim)];
+                   if (std::exchange(previous, owner) != owner)
+                     pieces.push_back({span.row, column(begin), 0, {shape, claim}});
+                   pieces.back().end = column(end);
+                   return owner == kDisputed ? kDisputeCounted : owner;
+                 });
 }
 
 }  // namespace mapacc

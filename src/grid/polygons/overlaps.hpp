@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "grid/polygons/run_values.hpp"
 #include "grid/raster/grid.hpp"
 #include "grid/raster/span.hpp"
 
@@ -34,7 +35,7 @@ class OverlapResolver {
   std::span<const std::uint32_t> groups_, ranks_;
   Window window_;
   std::vector<std::uint64_t> once_, twice_;  ///< A bit per pixel; most polygons meet no other and stop here.
-  std::vector<std::uint32_t> owners_;        ///< A shape per pixel.
+  RunValues owners_;                         ///< Shapes.
   std::vector<Span> contested_;
   std::array<std::vector<Span>, 4> by_claim_;
 };

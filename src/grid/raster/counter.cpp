@@ -178,6 +178,35 @@ void Counter::add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amoun
 
 void Counter::count_spans(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
                           const PixelWeights& weights, std::vector<ShapeCount>& counts) {
+  // Polygons that lie on top of each other have the same pixels in most chunks, and those are counted once.
+  constexpr std::size_t kWorthComparing = 64;
+  const auto same_pixels = [](const Span& a, const Span& b) {
+    return a.row == b.row && a.begin == b.begin && a.end == b.end;
+  };
+  std::span<const Span> latest;
+  std::size_t done = 0, first_of_latest = 0;
+  for (std::size_t begin = 0, end = 0; begin + kWorthComparing <= spans.size(); begin = end) {
+    while (end < spans.size() && spans[end].by == spans[begin].by) ++end;
+    const std::span<const Span> own = spans.subspan(begin, end - begin);
+    if (own.size() < kWorthComparing) continue;
+    const std::size_t first = counts.size();
+    if (done == begin && std::ranges::equal(own, latest, same_pixels)) {
+      for (std::size_t i = first_of_latest; i < first; ++i)
+        counts.push_back({own[0].by, counts[i].combination, counts[i].amount});
+      first_of_latest = first;
+    } else {
+      count_each_span(planes, window, spans.subspan(done, begin - done), weights, counts);
+      first_of_latest = counts.size();
+      count_each_span(planes, window, latest = own, weights, counts);
+    }
+    done = end;
+  }
+  count_each_span(planes, window, spans.subspan(done), weights, counts);
+}
+
+void Counter::count_each_span(std::span<const Plane> planes, const Window& window,
+                              std::span<const Span> spans, const PixelWeights& weights,
+                              std::vector<ShapeCount>& counts) {
   if (!weights.uniform()) {
     for (const Span& span : spans) {
       if (span.by != claimant_) switch_claimant(span.by, counts);

@@ -70,6 +70,8 @@ class Counter {
   bool count_known_bytes(std::span<const Plane> planes, std::span<const std::byte> bytes,
                          std::uint64_t weight, std::vector<Amount>& totals);
   void add_runs(std::size_t runs, std::uint64_t weight, std::vector<Amount>& totals);
+  void count_each_span(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
+                       const PixelWeights& weights, std::vector<ShapeCount>& counts);
   void gather_and_count(std::span<const Plane> planes, const Window& window, std::span<const Span> spans,
                         std::vector<ShapeCount>& counts);
   void count_gathered(std::vector<ShapeCount>& counts);
