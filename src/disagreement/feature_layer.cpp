@@ -167,17 +167,30 @@ LayerTypes layer_types(FeatureWalker walker) {
   return {common_type(types), id_type};
 }
 
-void set_verdict(OGRFeature& feature, const FeatureVerdict& verdict) {
-  const auto set_class = [&](const char* label, const char* name, const ClassInfo* info) {
-    if (info != nullptr) feature.SetField(label, info->label.c_str());
-    if (info != nullptr && !info->name.empty()) feature.SetField(name, info->name.c_str());
+/// The fields of a verdict, in their order. They are set by position, as GDAL is slow to find a name.
+enum VerdictField {
+  kRefClass,
+  kRefName,
+  kMapClass,
+  kMapName,
+  kPixelCount,
+  kShareCorrect,
+  kStatusName,
+  kReason
+};
+
+void set_verdict(OGRFeature& feature, int first, const FeatureVerdict& verdict) {
+  const auto set_class = [&](VerdictField label, VerdictField name, const ClassInfo* info) {
+    if (info != nullptr) feature.SetField(first + label, info->label.c_str());
+    if (info != nullptr && !info->name.empty()) feature.SetField(first + name, info->name.c_str());
   };
-  set_class("ref_class", "ref_name", verdict.reference);
-  set_class("map_class", "map_name", verdict.map);
-  feature.SetField("status", status_of(verdict).name);
-  if (verdict.excluded) return feature.SetField("reason", std::string(name_of(*verdict.excluded)).c_str());
-  feature.SetField("pixels", static_cast<GIntBig>(verdict.pixels));
-  feature.SetField("correct", verdict.share_correct);
+  set_class(kRefClass, kRefName, verdict.reference);
+  set_class(kMapClass, kMapName, verdict.map);
+  feature.SetField(first + kStatusName, status_of(verdict).name);
+  if (verdict.excluded)
+    return feature.SetField(first + kReason, std::string(name_of(*verdict.excluded)).c_str());
+  feature.SetField(first + kPixelCount, static_cast<GIntBig>(verdict.pixels));
+  feature.SetField(first + kShareCorrect, verdict.share_correct);
 }
 
 }  // namespace
@@ -203,8 +216,8 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
                                   {"status"},
                                   {"reason"}},
                        .features = tally.reference.units.size() - count(ReferenceUnit::Kind::kBackground)};
-  if (const std::string name = walker.own_id_name(); !name.empty())
-    content.fields.insert(content.fields.begin() + 1, {name, types.own_id});
+  const bool has_own_id = !walker.own_id_name().empty();
+  if (has_own_id) content.fields.insert(content.fields.begin() + 1, {walker.own_id_name(), types.own_id});
   if (!reference.parts.empty()) content.fields.push_back({"file"});
   if (content.geometry == wkbUnknown && extension_of(file.path()) == "shp") {
     fail("{}: a shapefile holds one kind of geometry, and {} has several. Write a .gpkg.", file.path(),
@@ -216,12 +229,12 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
   content.style = status_style(points);
   content.fill = [&](std::size_t i, OGRFeature& feature) {
     if (!walker.next()) fail("{}: changed while it was read. Run again.", tally.reference.name);
-    feature.SetField("source_id", walker.id());
-    // By position, as a shapefile may shorten the name.
-    if (const std::string id = walker.own_id(); !id.empty())
-      feature.SetField(feature.GetFieldIndex("source_id") + 1, id.c_str());
+    int field = feature.GetFieldCount() - static_cast<int>(content.fields.size());  // KML has two before.
+    feature.SetField(field++, walker.id());
+    if (const std::string id = walker.own_id(); !id.empty()) feature.SetField(field, id.c_str());
+    if (has_own_id) ++field;
+    set_verdict(feature, field, verdict_on(assessed, i));
     if (const std::string path = walker.file(); !path.empty()) feature.SetField("file", path.c_str());
-    set_verdict(feature, verdict_on(assessed, i));
     if (const OGRGeometry* geometry = walker.geometry(); geometry != nullptr && geometry->IsEmpty() == 0) {
       const bool fits = content.geometry == wkbUnknown || content.geometry == geometry->getGeometryType();
       OGRGeometryH copy = OGRGeometry::ToHandle(geometry->clone());

@@ -146,29 +146,42 @@ void write_sample(const DrawnSample& sample, OutputFile& file) {
   const bool degrees = format.in_degrees && drawn.crs.known();
   if (degrees) points = in_degrees(points, drawn, file.path());
 
+  const std::vector<LayerField> fields = sample_fields(drawn, format.extension);
+  const int before_references = format.extension == "csv" ? 3 : 1;
+  struct Spelled {
+    double weight = kUndefined;
+    int round = 0;
+    DesignTexts texts;
+  };
+  std::vector<Spelled> latest(
+      drawn.strata.size());  // Most units are like the one before them in their stratum.
   const auto fill = [&](std::size_t i, OGRFeature& feature) {
     const SampleUnit& unit = drawn.units[i];
-    feature.SetField(std::string(kUnitColumn).c_str(), unit.id);
+    // By position, as GDAL is slow to find a name. KML has two fields before them.
+    int field = feature.GetFieldCount() - static_cast<int>(fields.size());
+    feature.SetField(field, unit.id);
     if (format.extension == "csv") {
-      feature.SetField("lon", points[i].x);
-      feature.SetField("lat", points[i].y);
+      feature.SetField(field + 1, points[i].x);
+      feature.SetField(field + 2, points[i].y);
     }
     if (format.extension == "kml") feature.SetField("Name", unit.id);
-    for (const std::string& name : reference_columns(drawn.dates)) {
-      feature.SetFieldNull(feature.GetFieldIndex(name.c_str()));
+    field += before_references;
+    for (std::size_t date = 0; date < drawn.dates; ++date, ++field) {
+      feature.SetFieldNull(field);
       // KML leaves out a null field, and with it the place to type in.
-      if (format.extension == "kml") feature.SetField(name.c_str(), "");
+      if (format.extension == "kml") feature.SetField(field, "");
     }
-    const DesignTexts texts = to_texts({drawn.design, drawn.strata[unit.stratum], unit.weight, unit.round});
-    const int first = feature.GetFieldIndex(std::string(kDesignColumns[0]).c_str());
-    for (std::size_t k = 0; k < texts.size(); ++k)
-      feature.SetField(first + static_cast<int>(k), texts[k].c_str());
+    Spelled& own = latest[unit.stratum];
+    if (own.weight != unit.weight || own.round != unit.round)
+      own = {unit.weight, unit.round,
+             to_texts({drawn.design, drawn.strata[unit.stratum], unit.weight, unit.round})};
+    for (const std::string& text : own.texts) feature.SetField(field++, text.c_str());
     if (drawn.earlier && i < drawn.earlier->rows.size()) copy_earlier_row(drawn.earlier->rows[i], feature);
     feature.SetGeometryDirectly(new OGRPoint(points[i].x, points[i].y));
   };
   write_layer({.name = "sample",
                .crs = degrees ? wgs84() : drawn.crs,
-               .fields = sample_fields(drawn, format.extension),
+               .fields = fields,
                .features = points.size(),
                .fill = fill,
                .style = sample_style(drawn)},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <optional>
 
 #include <ogrsf_frmts.h>
 
@@ -10,6 +11,7 @@
 #include "base/words.hpp"
 #include "io/files/driver_output.hpp"
 #include "io/files/gdal.hpp"
+#include "io/vector/packed_index.hpp"
 
 namespace mapacc {
 namespace {
@@ -20,8 +22,9 @@ constexpr auto kLayerFormats = std::to_array<LayerFormat>({{"gpkg", "GPKG", fals
                                                            {"kml", "KML", true},
                                                            {"csv", "CSV", true}});
 
-CPLStringList layer_options(std::string_view extension) {
+CPLStringList layer_options(std::string_view extension, bool own_index) {
   CPLStringList options;
+  if (own_index) options.SetNameValue("SPATIAL_INDEX", "NO");
   if (extension == "shp") options.SetNameValue("ENCODING", "UTF-8");
   if (extension == "geojson") options.SetNameValue("COORDINATE_PRECISION", "10");
   if (extension == "csv") options.SetNameValue("STRING_QUOTING", "IF_NEEDED");
@@ -41,6 +44,7 @@ class LayerWriter : DriverOutput {
 
   void write(const LayerContent& content) {
     const bool is_package = format_.extension == "gpkg";
+    if (is_package && PackedIndex::gains(content.features)) index_.emplace();
     OGRLayer& layer = create_layer(content, is_package);
     std::unique_ptr<OGRCoordinateTransformation> to_degrees;
     if (format_.in_degrees && !content.crs.same_as(wgs84())) {
@@ -57,7 +61,9 @@ class LayerWriter : DriverOutput {
         require(feature.GetGeometryRef()->transform(to_degrees.get()) == OGRERR_NONE);
       if (format_.extension == "shp") require_short_texts(feature);
       require(layer.CreateFeature(&feature) == OGRERR_NONE);
+      if (index_) index_->add(feature);
     }
+    if (index_) require(std::move(*index_).write(*dataset_, layer));
     if (is_package) require(dataset_->CommitTransaction() == OGRERR_NONE);
     if (is_package && !content.style.empty()) add_style(layer, content.style);
     require();  // Closing may reset the error state.
@@ -87,7 +93,7 @@ class LayerWriter : DriverOutput {
         [](OGRSpatialReference* own) { own->Release(); });
     CPLErrorReset();
     OGRLayer* layer = dataset_->CreateLayer(content.name.c_str(), system.get(), content.geometry,
-                                            layer_options(format_.extension).List());
+                                            layer_options(format_.extension, index_.has_value()).List());
     require(layer != nullptr);
     for (const LayerField& field : content.fields) {
       OGRFieldDefn definition(field.name.c_str(), field.type);
@@ -140,6 +146,7 @@ class LayerWriter : DriverOutput {
   std::string path_;
   const LayerFormat& format_;
   GDALDatasetUniquePtr dataset_;
+  std::optional<PackedIndex> index_;
 };
 
 }  // namespace
@@ -158,9 +165,7 @@ Crs wgs84() {
 }
 
 void write_layer(const LayerContent& content, OutputFile& file) {
-  // In megabytes. With SQLite's own 2, the spatial index of a large GeoPackage is read back again and again.
-  const CPLConfigOptionSetter cache("OGR_SQLITE_CACHE", "32", true);
-  // GDAL would build that index on a thread of its own, beyond those that the user allows.
+  // GDAL would build a spatial index on a thread of its own, beyond those that the user allows.
   const CPLConfigOptionSetter one_thread("OGR_GPKG_ALLOW_THREADED_RTREE", "NO", true);
   LayerWriter(file).write(content);
 }
