@@ -1,6 +1,7 @@
 #include "pass/scan.hpp"
 
 #include <mutex>
+#include <ranges>
 
 #include "classes/fill_values.hpp"
 #include "grid/raster/parallel.hpp"
@@ -42,8 +43,13 @@ Partition partition_for(const Window& extent, std::span<const Alignment> rasters
   for (const Alignment& alignment : rasters) {
     if (alignment.averaged()) return partition_for_means(extent, alignment.fineness());
     const Raster& raster = alignment.raster();
-    whole_mosaic = whole_mosaic || (raster.mosaic && reach == Reach::kEverywhere);
-    if (raster.mosaic || !alignment.same_pixels()) {
+    const bool in_own_blocks = !raster.mosaic && alignment.same_pixels();
+    if (const int strip = alignment.strip_width(); strip > 0 && !in_own_blocks) {
+      // Narrower chunks would each decode all of a strip.
+      width = std::max(width, strip);
+      height = std::max(height, rows_of_strips(strip));
+    } else if (!in_own_blocks) {
+      whole_mosaic = whole_mosaic || (raster.mosaic && reach == Reach::kEverywhere);
       height = std::max(height, 512);
       width =
           std::max(width, whole_mosaic ? 2048 : 512);  // Each read of a mosaic goes through all its sources.
@@ -54,6 +60,13 @@ Partition partition_for(const Window& extent, std::span<const Alignment> rasters
   }
   if (!whole_mosaic) return {extent, width, height};
   return {extent, width, height, tall_region(extent)};
+}
+
+/// A raster that decodes only forwards would start again for each row of regions.
+bool is_read_from_below(std::span<const Alignment> rasters) {
+  auto sequential =
+      rasters | std::views::filter([](const Alignment& each) { return each.stored().sequential; });
+  return !sequential.empty() && std::ranges::all_of(sequential, &Alignment::upside_down);
 }
 
 Window window_of(std::span<const Span> spans) {
@@ -130,9 +143,13 @@ class FineValues {
 class Scanner {
  public:
   explicit Scanner(const ScanPlan& plan) : plan_(plan) {
+    readers_.reserve(plan.rasters.size());
     for (const Alignment& alignment : plan.rasters) {
       if (alignment.averaged()) fine.emplace(alignment.stored());
       readers_.emplace_back(alignment, plan.partition, [this](const auto& values) { fine->see(values); });
+      for (const AlignedReader& earlier : readers_) {
+        if (readers_.back().share_handle(earlier)) break;
+      }
     }
     if (plan.aoi) painters_.emplace_back(*plan.aoi);
     if (plan.zones) painters_.emplace_back(*plan.zones);
@@ -176,7 +193,8 @@ class Scanner {
 
 std::vector<std::size_t> regions_to_scan(const ScanPlan& plan) {
   std::vector<std::size_t> regions;
-  for (std::size_t region = 0; region < plan.partition.regions.size(); ++region) {
+  for (std::size_t turn = 0; turn < plan.partition.regions.size(); ++turn) {
+    const std::size_t region = plan.turn_of(turn);
     const bool whole =
         plan.reach == Reach::kEverywhere && (!plan.aoi || plan.aoi->footprint->reaches(region));
     if (whole || (plan.reference && plan.reference->reaches(region))) regions.push_back(region);
@@ -191,7 +209,8 @@ ScanPlan::ScanPlan(const Raster& base_raster, std::span<const Raster* const> all
     : base(base_raster),
       reach(pass_reach),
       rasters(align_all(base_raster, all)),
-      partition(partition_for(extent.value_or(base_raster.grid.window()), rasters, pass_reach)) {}
+      partition(partition_for(extent.value_or(base_raster.grid.window()), rasters, pass_reach)),
+      from_below(is_read_from_below(rasters)) {}
 
 ScanPlan::ScanPlan(const Raster& raster, Reach pass_reach)
     : ScanPlan(raster, std::array{&raster}, pass_reach) {}

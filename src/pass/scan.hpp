@@ -36,10 +36,16 @@ struct ScanPlan {
   /// They change the partition, and so come before any shapes. The first raster must be the base.
   void set_buffers(std::vector<Buffer> all);
 
+  /// When a region is read. It is also the region that is read at a turn.
+  [[nodiscard]] std::size_t turn_of(std::size_t region) const {
+    return from_below ? partition.regions.size() - 1 - region : region;
+  }
+
   Raster base;
   Reach reach;
   std::vector<Alignment> rasters;
   Partition partition;
+  bool from_below;  ///< The last region is read first.
   std::optional<Overlay> aoi, zones;
   /// Their plane of bytes has the number, from 1, of the first that holds a pixel. None holds the classes
   /// that any surrounds.

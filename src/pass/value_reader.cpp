@@ -30,7 +30,7 @@ class ValueReader {
   Patch view(const Patch& patch) {
     const Window& window = patch.window;
     for (PlaneBuffer& buffer : classes_) buffer.cover(window);
-    pixels_.region = plan_.partition.regions.at(window.left, window.top);
+    pixels_.region = plan_.turn_of(plan_.partition.regions.at(window.left, window.top));
     if (patch.whole) {
       const bool visited = !plan_.reference || visitor_.background;
       if (visited && plan_.reference) mark_shapes(patch);

@@ -10,8 +10,8 @@ namespace mapacc {
 
 /// Pixels of one row that have a value and lie in the area of interest. Columns are longer than `size`.
 struct Pixels {
-  int row = 0, column = 0;  ///< Where the stretch that they are from starts.
-  std::size_t region = 0;
+  int row = 0, column = 0;     ///< Where the stretch that they are from starts.
+  std::size_t region = 0;      ///< In the order of the pass.
   std::optional<Claimant> by;  ///< None for ground that is under no shape.
   std::size_t size = 0;
   std::vector<std::vector<double>> map;  ///< By band.

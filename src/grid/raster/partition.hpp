@@ -54,6 +54,8 @@ class Cells {
 /// How a pass divides its work. A region is one task, for which polygons are filled at once.
 /// Its chunks are what is read and counted at once, and consist of whole blocks.
 struct Partition {
+  static constexpr int kRegionWidth = 8192;  ///< Unless a chunk is wider.
+
   Cells regions;
   int chunk_width = 1, chunk_height = 1;
 
@@ -62,7 +64,6 @@ struct Partition {
     // Chunks fit the second-level cache, yet outweigh the cost of a call; regions give all cores several
     // each.
     constexpr int kChunkPixels = 1 << 16;
-    constexpr int kRegionWidth = 8192;
     constexpr int kChunkRows = 256;
     const int rows = std::clamp(kChunkPixels / block_width, 1, kChunkRows);
     chunk_height = std::max(1, rows / block_height) * block_height;

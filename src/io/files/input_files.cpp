@@ -31,7 +31,7 @@ void add_sources(const CPLXMLNode* parent, const fs::path& folder, int band,
       const bool beside = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", raw ? "1" : "0"));
       sources.push_back({file_named(CPLGetXMLValue(node, "", ""), beside ? folder : fs::path()),
                          raw ? band : 0, number("ImageOffset").value_or(0), number("PixelOffset"),
-                         number("LineOffset")});
+                         number("LineOffset"), number("DstRect.xSize")});
     }
     add_sources(node, folder, tag == "vrtrasterband" ? ++bands : 0, sources);
   }

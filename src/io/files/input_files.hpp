@@ -24,6 +24,7 @@ struct VrtSource {
   int raw_band = 0;  ///< The band that reads it as bare bytes, if one does, and then their layout.
   double start = 0;
   std::optional<double> pixel_step, row_step;
+  std::optional<double> columns;  ///< That it fills, where that is stated.
 };
 
 /// What a VRT file names. GDAL's own list leaves out the sources that are not plain files.

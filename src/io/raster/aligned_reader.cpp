@@ -95,6 +95,20 @@ Alignment::Alignment(Raster raster, const Grid& grid, const Crs& crs)
   covers_ = shift_ && raster_.grid.window().holds(grid.window().shifted(shift_->first, shift_->second));
 }
 
+int Alignment::strip_width() const {
+  if (!by_axes() || raster_.decoded_width <= Partition::kRegionWidth) return 0;
+  const double columns = raster_.decoded_width * std::abs(raster_.grid.transform[1] / grid_.transform[1]);
+  return floor_within(columns + 0.5, 1, grid_.width);
+}
+
+bool Alignment::upside_down() const {
+  const Point middle{grid_.width / 2.0, grid_.height / 2.0};
+  std::array<Point, 2> points{middle, {middle.x, middle.y + 1}};
+  Transformation own = to_raster_;
+  locate_on_grid(points, grid_, own, raster_.grid, raster_.crs);
+  return points[1].y < points[0].y;
+}
+
 std::vector<std::size_t> Alignment::plane_bytes() const {
   std::vector<std::size_t> bytes = raster().plane_bytes;
   if (!covers_) bytes.push_back(1);
@@ -128,9 +142,9 @@ std::span<const Plane> AlignedReader::read(const Window& window) {
     buffer.cover(window);
     buffer.fill(0);
   }
-  const bool by_axes =
-      to_raster_.identity() && !alignment_->grid_.rotated() && !alignment_->raster().grid.rotated();
-  const Cells cells(window, 512, 256);
+  const bool by_axes = alignment_->by_axes();
+  const int strip = alignment_->strip_width();
+  const Cells cells = strip > 0 ? Cells(window, strip, rows_of_strips(strip)) : Cells(window, 512, 256);
   for (std::size_t i = 0; i < cells.size(); ++i)
     by_axes ? resample_by_axes(cells[i]) : resample_cell(cells[i]);
   planes_.clear();

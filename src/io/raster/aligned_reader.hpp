@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -30,6 +31,12 @@ class Alignment {
   /// Whether the pixels are the grid's own, and start at the same corner.
   [[nodiscard]] bool same_pixels() const { return shift_ == std::pair(0, 0); }
 
+  /// Where its rows run along the grid's, in strips that are wider than a region: their width on the grid.
+  /// Otherwise 0.
+  [[nodiscard]] int strip_width() const;
+  /// Whether its rows rise as those of the grid descend.
+  [[nodiscard]] bool upside_down() const;
+
   /// The raster's planes, and after them one more mask, 0 beyond the raster, unless it covers the whole grid.
   [[nodiscard]] std::vector<std::size_t> plane_bytes() const;
 
@@ -40,6 +47,10 @@ class Alignment {
 
  private:
   friend class AlignedReader;
+  [[nodiscard]] bool by_axes() const {
+    return to_raster_.identity() && !grid_.rotated() && !raster_.grid.rotated();
+  }
+
   Raster raster_;
   Grid grid_;
   Transformation to_raster_;
@@ -50,6 +61,11 @@ class Alignment {
   double fineness_ = 1;
 };
 
+/// So many rows of strips of that width are read at once.
+inline int rows_of_strips(int width) {
+  return std::clamp((1 << 21) / width, 1, 256);
+}
+
 /// One thread's reader of a raster on the grid of a pass.
 class AlignedReader {
  public:
@@ -59,6 +75,8 @@ class AlignedReader {
 
   /// Valid until the next read.
   std::span<const Plane> read(const Window& window);
+  /// See RasterReader.
+  bool share_handle(const AlignedReader& lender) { return reader_.share_handle(lender.reader_); }
 
  private:
   std::span<const Plane> read_padded(const Window& window);

@@ -11,6 +11,7 @@
 #include "io/files/url.hpp"
 #include "io/raster/alpha.hpp"
 #include "io/raster/georeferencing.hpp"
+#include "io/raster/storage.hpp"
 #include "io/table/legend_file.hpp"
 #include "io/table/table.hpp"
 #include "mapacc/model/text.hpp"
@@ -121,6 +122,9 @@ void read_layout(GDALDataset& dataset, GDALRasterBand& band, Raster& raster) {
   if (const RasterSource* source = raster.choice.input.raster) {
     raster.block_width = std::clamp(source->info().block_width, 1, raster.grid.width);
     raster.block_height = std::clamp(source->info().block_height, 1, raster.grid.height);
+  } else {
+    raster.decoded_width = decoded_width(dataset);
+    raster.sequential = is_sequential(dataset, band);
   }
   raster.plane_bytes.push_back(GDALGetDataTypeSizeBytes(type));
   if (raster.plane_bytes[0] * raster.block_width * raster.block_height > kMaxBlockBytes) {

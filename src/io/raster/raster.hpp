@@ -66,7 +66,9 @@ struct Raster {
   /// Where the pixels are not class codes: the labels of the classes that a pass numbers from 0.
   std::vector<std::string> derived_classes;
   int block_width = 1, block_height = 1;
-  bool mosaic = false;  ///< Its blocks are not those of the files that hold the pixels.
+  bool mosaic = false;      ///< Its blocks are not those of the files that hold the pixels.
+  int decoded_width = 1;    ///< Of its blocks or, in a large mosaic, of those of its widest file.
+  bool sequential = false;  ///< A row can be found only by decoding all before it.
   std::vector<std::size_t> plane_bytes;
   bool stored_mask = false;
   int alpha_band = 0;  ///< 0 for none.
@@ -79,6 +81,9 @@ struct Raster {
 
   [[nodiscard]] const std::string& path() const { return choice.input.name; }
 
+  [[nodiscard]] bool shares_grid(const Raster& other) const {
+    return grid == other.grid && crs.same_as(other.crs);
+  }
   [[nodiscard]] bool holds_values() const {
     return choice.content == Content::kValues || choice.content == Content::kScores;
   }

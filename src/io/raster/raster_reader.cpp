@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "base/message.hpp"
-#include "base/words.hpp"
 #include "grid/raster/partition.hpp"
 #include "io/files/gdal.hpp"
 #include "io/files/system_fault.hpp"
@@ -19,12 +18,6 @@ namespace {
 std::mutex cache_mutex;
 int cache_users = 0;
 GIntBig former_cache_size = 0;
-
-/// Whether a row can be found only by decoding all before it.
-bool is_sequential(GDALDataset& dataset, const Raster& raster) {
-  return raster.block_height == 1 &&
-         is_among(dataset.GetDriverName(), "AAIGrid GRASSASCIIGrid ISG PNG JPEG BIGGIF XYZ");
-}
 
 bool has_remote_part(GDALDataset& dataset) {
   const CPLStringList files(dataset.GetFileList());
@@ -63,6 +56,8 @@ RasterReader::RasterReader(const Raster& raster, bool once, std::shared_ptr<GDAL
 }
 
 void RasterReader::open() {
+  const bool borrows = lender_ != nullptr && lender_->dataset_;
+  if (borrows) handed_ = lender_->dataset_;
   dataset_ = handed_ ? std::move(handed_) : try_open(raster_->path(), GDAL_OF_RASTER);
   if (!dataset_) throw_cannot_open(raster_->path(), "a raster");
   const auto changed = [&] {
@@ -74,9 +69,8 @@ void RasterReader::open() {
   const std::scoped_lock lock(shared_->mutex);
   if (!shared_->checked) require_whole_raster(*dataset_, raster_->path());
   shared_->checked = true;
-  in_turns_ = is_sequential(*dataset_, *raster_);
-  if (in_turns_ && !shared_->sequential) shared_->sequential = dataset_;
-  if (in_turns_) dataset_ = shared_->sequential;
+  if (raster_->sequential && !shared_->sequential) shared_->sequential = dataset_;
+  if (raster_->sequential) dataset_ = shared_->sequential;
   std::vector<GDALRasterBand*> bands{dataset_->GetRasterBand(raster_->band)};
   if (raster_->stored_mask) bands.push_back(bands[0]->GetMaskBand());
   if (raster_->alpha_band != 0) bands.push_back(dataset_->GetRasterBand(raster_->alpha_band));
@@ -89,7 +83,19 @@ void RasterReader::open() {
     }
     sources_.push_back({band, PlaneBuffer(bytes), PlaneBuffer(bytes)});
   }
-  once_ = once_ && EQUAL(dataset_->GetDriverName(), "GTiff");
+  // A block of all bands leaves the others in the cache when the first is read.
+  const char* interleave = dataset_->GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE");
+  const bool cached = raster_->sequential || (borrows && interleave != nullptr && EQUAL(interleave, "PIXEL"));
+  once_ = once_ && !cached && EQUAL(dataset_->GetDriverName(), "GTiff");
+}
+
+bool RasterReader::share_handle(const RasterReader& lender) {
+  const Raster& other = *lender.raster_;
+  if (raster_->sequential || raster_->band == other.band || raster_->path() != other.path() ||
+      !raster_->choice.input.is_file() || !other.choice.input.is_file())
+    return false;
+  lender_ = &lender;
+  return true;
 }
 
 std::span<const Plane> RasterReader::read(const Window& window) {
@@ -98,7 +104,7 @@ std::span<const Plane> RasterReader::read(const Window& window) {
   if (read_whole_png(window)) return planes_;
   CPLErrorReset();
   std::unique_lock turn(shared_->mutex, std::defer_lock);
-  if (in_turns_) {
+  if (raster_->sequential) {
     // Skipped rows stay in the cache for other threads. Left to skip them in a file that is cut short, the
     // driver of ASCII grids takes time that doubles with each missing row.
     turn.lock();
@@ -111,7 +117,7 @@ std::span<const Plane> RasterReader::read(const Window& window) {
     require_read(once_ ? read_blocks(source, window) : read_cached(source, window), window);
     planes_.push_back(source.pixels.plane(window));
   }
-  if (in_turns_) shared_->rows_decoded = std::max(shared_->rows_decoded, window.bottom);
+  if (raster_->sequential) shared_->rows_decoded = std::max(shared_->rows_decoded, window.bottom);
   return planes_;
 }
 
@@ -129,7 +135,7 @@ void RasterReader::require_read(bool read, const Window& window) const {
 }
 
 bool RasterReader::read_whole_png(const Window& window) {
-  if (!in_turns_ || window != raster_->grid.window() || raster_->stored_mask ||
+  if (!raster_->sequential || window != raster_->grid.window() || raster_->stored_mask ||
       !EQUAL(dataset_->GetDriverName(), "PNG") ||
       !decode_whole_png(dataset_->GetDescription(), window, dataset_->GetRasterCount(), stack_))
     return false;
@@ -152,6 +158,7 @@ bool RasterReader::read_stack(const Window& window) {
     read_source(*source, window);
     return true;
   }
+  if (once_) dataset_->FlushCache();  // The blocks of the window before will not be asked for again.
   return dataset_->RasterIO(GF_Read, window.left, window.top, width, height, stack_.at(0, 0), width, height,
                             static_cast<GDALDataType>(raster_->type), bands, stacked_.data(), 0, 0, 0,
                             nullptr) == CE_None;

@@ -24,6 +24,11 @@ class RasterReader {
   /// damaged.
   std::span<const Plane> read(const Window& window);
 
+  /// Reads through the handle of the same thread's reader of another band of its file, if that is one, so
+  /// that a block of several bands is decoded once. The lender stays where it is, and reads each window
+  /// first.
+  bool share_handle(const RasterReader& lender);
+
  private:
   struct Shared;
   struct Source {
@@ -43,7 +48,7 @@ class RasterReader {
   bool once_;
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<GDALDataset> handed_, dataset_;
-  bool in_turns_ = false;        ///< The dataset is the shared one.
+  const RasterReader* lender_ = nullptr;
   std::vector<Source> sources_;  ///< The planes that are read one by one.
   std::vector<int> stacked_;     ///< The bands of a source, or of a file of several: they are read together.
   PlaneBuffer stack_;            ///< Those bands, one below the other.
