@@ -1,5 +1,7 @@
 #include "count/counting.hpp"
 
+#include <unordered_map>
+
 #include "base/message.hpp"
 #include "grid/raster/parallel.hpp"
 #include "io/crs/ground_area.hpp"
@@ -86,7 +88,23 @@ Tally start_tally(std::span<const Raster> maps, const Settings& settings, Refere
   return tally;
 }
 
+MapState place_of(const PixelCombination& found) {
+  return {.zone = found.zone == Overlay::kOverlap ? kNoLabel : found.zone - 1, .in_aoi = found.in_aoi};
+}
+
+std::vector<PixelArea> pixel_areas(std::span<const Amount> amounts, const PixelWeights& weights) {
+  std::vector<PixelArea> sizes;
+  for (const Amount& amount : amounts)
+    sizes.push_back({static_cast<double>(amount.pixels), square_metres(amount, weights)});
+  return sizes;
+}
+
 std::vector<std::uint32_t> add_states(const CrossTab& table, std::span<const Raster> maps, Tally& tally) {
+  std::vector<std::unordered_map<Code, LabelId>> known(tally.maps.size());
+  const auto label_of = [&](std::size_t map, Code code) {
+    const auto [at, added] = known[map].try_emplace(code);
+    return added ? at->second = tally.maps[map].labels.intern(maps[map].label(code)) : at->second;
+  };
   std::vector<std::uint32_t> states;
   const PixelCombination* last = nullptr;
   for (const PixelCombination& found : table.combinations) {
@@ -99,11 +117,11 @@ std::vector<std::uint32_t> add_states(const CrossTab& table, std::span<const Ras
       states.push_back(states.back());
       continue;
     }
-    MapState state{.zone = found.zone == Overlay::kOverlap ? kNoLabel : found.zone - 1,
-                   .in_aoi = found.in_aoi};
+    MapState state = place_of(found);
+    state.labels.reserve(layers.size());
     const bool mapped = std::ranges::all_of(layers, &LayerValue::has_class);
     for (std::size_t map = 0; mapped && map < layers.size(); ++map)
-      state.labels.push_back(tally.maps[map].labels.intern(maps[map].label(*layers[map].code)));
+      state.labels.push_back(label_of(map, *layers[map].code));
     states.push_back(tally.add_state(state));
   }
   return states;
@@ -115,8 +133,7 @@ void add_totals(const CrossTab& table, std::span<const std::uint32_t> states, co
   for (std::size_t i = 0; i < states.size(); ++i) {
     if (table.combinations[i].in_aoi) amounts[states[i]] += table.totals[i];
   }
-  for (const Amount& amount : amounts)
-    tally.totals.push_back({static_cast<double>(amount.pixels), square_metres(amount, weights)});
+  tally.totals = pixel_areas(amounts, weights);
   tally.on_ellipsoid = !weights.uniform();
 }
 

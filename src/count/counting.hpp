@@ -4,6 +4,11 @@
 
 namespace mapacc {
 
+/// The state of a combination, but for its labels.
+MapState place_of(const PixelCombination& found);
+
+std::vector<PixelArea> pixel_areas(std::span<const Amount> amounts, const PixelWeights& weights);
+
 /// Gives the position of each combination's state, which the tally gains if it is new. The first layers are
 /// the `maps` of the tally.
 std::vector<std::uint32_t> add_states(const CrossTab& table, std::span<const Raster> maps, Tally& tally);
@@ -55,6 +60,7 @@ struct ShapePass {
   ScanPlan plan;
   PixelWeights weights;
   bool by_stratum = false, census = false;
+  bool apart = false;  ///< Each map is measured by itself, on the ground that all share.
 };
 
 ShapePass plan_shape_pass(const Counting& job, const ShapeLayer& shapes, FootprintRules rules, Reach reach,

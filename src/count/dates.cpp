@@ -56,9 +56,7 @@ DateCounter::DateCounter(std::vector<Raster> maps, ReferenceData data, const Loa
                          const Execution& execution)
     : maps_(std::move(maps)), data_(std::move(data)), options_(options), periods_(periods_of(maps_.size())) {
   start_dates();
-  const auto on_first_grid = [&](const Raster& raster) {
-    return raster.grid == maps_[0].grid && raster.crs.same_as(maps_[0].crs);
-  };
+  const auto on_first_grid = [&](const Raster& raster) { return raster.shares_grid(maps_[0]); };
   if (std::ranges::all_of(maps_, on_first_grid) && std::ranges::all_of(data_.dates, [&](const auto& date) {
         return !date.raster || on_first_grid(*date.raster);
       }))

@@ -61,14 +61,17 @@ void add_looked_up(std::vector<LookedUp> found, std::span<const Labels> labels,
   tally.count_ends = std::move(ends);
 }
 
-/// Points and plots are looked up on each map's own grid. Pixels need one grid, and so do areas.
+/// Plots, and points where the grids differ, are looked up on each map's own grid. Pixels need one grid, and
+/// so do areas.
 void count_on_several_maps(const Counting& job, const ReferenceData& data, FootprintRules by_pixel,
                            Reach reach, const Execution& execution, Counted& counted) {
   Tally& tally = counted.tally;
   const bool plots = polygon_unit(tally, job.settings) == Unit::kFeature;
+  const bool one_grid =
+      std::ranges::all_of(job.maps, [&](const Raster& map) { return map.shares_grid(job.maps[0]); });
   FootprintRules by_unit = by_pixel;
   for (std::size_t i = 0; i < tally.reference.units.size(); ++i) {
-    const bool whole = plots || tally.reference.units[i].kind == ReferenceUnit::Kind::kPoint;
+    const bool whole = tally.reference.units[i].kind == ReferenceUnit::Kind::kPoint ? !one_grid : plots;
     (whole && job.settings.design.kind != Design::kCensus ? by_pixel : by_unit).skipped[i] = true;
   }
   const auto takes_any = [](const FootprintRules& rules) {

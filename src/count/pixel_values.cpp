@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "base/message.hpp"
 
@@ -15,7 +16,7 @@ void note_pixels(const Pixels& pixels, bool by_pixel, PixelValues& values) {
   for (std::size_t i = 0; i < pixels.size; i += step) {
     values.entries.push_back({pixels.by->shape, pixels.by->claim, pixels.row,
                               pixels.column + static_cast<int>(i), static_cast<std::uint16_t>(step),
-                              pixels.best[i], values.entries.size()});
+                              pixels.best[i], static_cast<std::uint32_t>(values.entries.size())});
     for (std::size_t b = 0; b < pixels.map.size(); ++b) {
       const double* const first = &pixels.map[b][i];
       const auto [low, high] = std::minmax_element(first, first + step);
@@ -47,17 +48,22 @@ PixelVisitor ValueCollector::visitor() {
 }
 
 PixelValues ValueCollector::finish() && {
-  PixelValues all = std::move(parts_[0]);
-  for (PixelValues& part : std::span(parts_).subspan(1)) {
-    for (PixelValues::Entry entry : part.entries) {
-      entry.position = all.entries.size();
-      all.entries.push_back(entry);
-    }
-    for (std::size_t b = 0; b < all.columns.size(); ++b)
-      all.columns[b].insert(all.columns[b].end(), part.columns[b].begin(), part.columns[b].end());
+  PixelValues all{.columns = std::vector<std::vector<double>>(map_.bands.size())};
+  // A band at a time, so that only one is held twice.
+  const auto join = [&](auto& joined, auto of_part) {
+    std::size_t size = 0;
+    for (PixelValues& part : parts_) size += of_part(part)->size();
+    joined.reserve(size);
+    for (PixelValues& part : parts_)
+      std::ranges::copy(std::exchange(*of_part(part), {}), std::back_inserter(joined));
+  };
+  join(all.entries, [](PixelValues& part) { return &part.entries; });
+  for (std::size_t b = 0; b < all.columns.size(); ++b)
+    join(all.columns[b], [b](PixelValues& part) { return &part.columns[b]; });
+  for (std::uint32_t i = 0; i < all.entries.size(); ++i) all.entries[i].position = i;
+  for (const PixelValues& part : parts_) {
     all.low = std::min(all.low, part.low);
     all.high = std::max(all.high, part.high);
-    part = {};
   }
   std::sort(all.entries.begin(), all.entries.end(), [](const auto& a, const auto& b) {
     return std::tie(a.unit, a.row, a.column) < std::tie(b.unit, b.row, b.column);

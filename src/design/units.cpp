@@ -76,15 +76,15 @@ class UnitSorter {
 
  private:
   using Kind = ReferenceUnit::Kind;
+  using Cause = std::array<std::int32_t, 4>;  ///< A unit's labels, and a state.
 
   void sort(std::uint32_t i) {
     const ReferenceUnit& unit = tally_.reference.units[i];
     const std::span<const Count> counts = tally_.counts_of(i);
     if (unit.kind == Kind::kPolygon) count_conflicts(counts);
-    if (unit.excluded && unit.excluded != Exclusion::kOutsideMap) return account(i, unit.excluded);
-    if (unit.label == kNoLabel) return account(i, Exclusion::kUnlabelled);
+    if (unit.excluded && unit.excluded != Exclusion::kOutsideMap) return leave_out(i, *unit.excluded);
+    if (unit.label == kNoLabel) return leave_out(i, Exclusion::kUnlabelled);
     if (unit.on_training) return account(i, counts.empty() ? Exclusion::kOutsideMap : Exclusion::kTraining);
-    turn_to(unit);
 
     if (unit.kind == Kind::kBulk || unit.kind == Kind::kBackground || unit.kind == Kind::kImagePart) {
       const bool clustered = unit.kind == Kind::kImagePart && !census_;
@@ -105,6 +105,12 @@ class UnitSorter {
       account(i, state ? add_whole(i, *state, counts[0].size.area) : Exclusion::kConflict);
       if (!result_.fates[i].excluded && unit.kind == Kind::kSmallPolygon) ++result_.account.small_polygons;
     }
+  }
+
+  void leave_out(std::uint32_t i, Exclusion reason) {
+    if (tally_.reference.units[i].kind != Kind::kBulk) return account(i, reason);
+    for (const Count& count : tally_.counts_of(i))
+      account(i, reason, static_cast<std::uint64_t>(count.size.pixels));
   }
 
   void count_conflicts(std::span<const Count> counts) {
@@ -131,9 +137,8 @@ class UnitSorter {
     for (const LabelledPart& part :
          split_unit(tally_, classes_, i, {mapped ? tally_.states[state].labels[0] : kNoLabel, unit.label})) {
       unit.label = part.reference;
-      turn_to(unit);
       fractions.push_back(
-          {outcome_of(unit, mapped && !tally_.map_shares.empty() ? tally_.state_ids.at({{part.map}}) : state),
+          {outcome_of(unit, mapped && !tally_.map_shares.empty() ? tally_.position_of({{part.map}}) : state),
            part.share});
       result_.outcomes[fractions.back().outcome].clustered += part.share;
     }
@@ -168,16 +173,14 @@ class UnitSorter {
     return used ? std::nullopt : reason;
   }
 
-  /// Looks up the outcomes that units with these labels have had.
-  void turn_to(const ReferenceUnit& unit) {
-    known_ = &known_outcomes_[{unit.label, unit.stratum, unit.zone}];
-    known_->resize(tally_.states.size() + 1, kAbsent);
-  }
-
   std::uint32_t outcome_of(const ReferenceUnit& unit, std::uint32_t state) {
-    std::uint32_t& index = state != kAbsent ? (*known_)[state] : known_->back();
-    if (index == kAbsent) {
-      index = static_cast<std::uint32_t>(result_.outcomes.size());
+    const Cause cause{unit.label, unit.stratum, unit.zone, static_cast<std::int32_t>(state)};
+    const std::uint32_t index =
+        known_.find_or_add(std::accumulate(cause.begin(), cause.end(), std::uint64_t{1}, hash_with),
+                           static_cast<std::uint32_t>(causes_.size()),
+                           [&](std::uint32_t other) { return causes_[other] == cause; });
+    if (index == causes_.size()) {
+      causes_.push_back(cause);
       result_.outcomes.push_back(judge(unit, state));
     }
     return index;
@@ -213,9 +216,8 @@ class UnitSorter {
   bool plots_, census_;
   std::vector<ClassKey> stratum_keys_;  ///< By label of the map, where those make the strata.
   SamplingUnits result_;
-  /// By a unit's labels, and then by state, with one more for none.
-  std::map<std::tuple<LabelId, LabelId, LabelId>, std::vector<std::uint32_t>> known_outcomes_;
-  std::vector<std::uint32_t>* known_ = nullptr;
+  std::vector<Cause> causes_;  ///< By outcome.
+  PositionIndex known_;
 };
 
 }  // namespace

@@ -6,16 +6,20 @@
 namespace mapacc {
 namespace {
 
-std::vector<Evidence::Meeting> join_meetings(std::vector<Evidence::Meeting> all) {
+std::vector<Evidence::Meeting> join_meetings(std::span<const Evidence::Meeting> all) {
   const auto key = [](const Evidence::Meeting& one) {
     return std::pair(one.classes.map, one.classes.reference);
   };
-  std::ranges::sort(all, {}, key);
   std::vector<Evidence::Meeting> joined;
+  PositionIndex positions;
   for (const Evidence::Meeting& one : all) {
-    if (joined.empty() || key(joined.back()) != key(one)) joined.push_back({one.classes, 0});
-    joined.back().count += one.count;
+    const std::uint32_t at = positions.find_or_add(
+        hash_with(one.classes.map, one.classes.reference), static_cast<std::uint32_t>(joined.size()),
+        [&](std::uint32_t other) { return key(joined[other]) == key(one); });
+    if (at == joined.size()) joined.push_back({one.classes, 0});
+    joined[at].count += one.count;
   }
+  std::ranges::sort(joined, {}, key);
   return joined;
 }
 
@@ -48,7 +52,7 @@ Evidence::Evidence(const AssessedSample& its_sample, std::size_t position, const
     if (!outcome.excluded && outcome.count() > 0)
       meetings.push_back({{sample.mapped(outcome, position), outcome.reference}, outcome.count()});
   }
-  meetings = join_meetings(std::move(meetings));
+  meetings = join_meetings(meetings);
   for (const Axis side : {Axis::kMap, Axis::kReference}) {
     counts[side].resize(classes.size());
     has[side].resize(classes.size());

@@ -1,5 +1,7 @@
 #include "load/reference.hpp"
 
+#include <numeric>
+
 #include "base/message.hpp"
 #include "base/number_text.hpp"
 #include "classes/class_scheme.hpp"
@@ -72,6 +74,7 @@ void make_units(std::span<const LabelId> labels, const UnitColumns& columns, con
     unit.excluded = features.excluded[i];
     if (reference.kind == ReferenceKind::kFeatures && !is_point(features.shapes[i]))
       unit.kind = ReferenceUnit::Kind::kPolygon;
+    if (!features.copies.empty()) unit.kind = ReferenceUnit::Kind::kBulk;
   }
   if (alternates) take_alternates(features.texts[*alternates], rules, reference);
   check_weights(features, rules.weight_field, reference);
@@ -233,11 +236,16 @@ LabelledFeatures read_labelled_features(Records& records, const std::vector<int>
     for (const Code nodata : rules.reference_nodata.codes) own.legend.erase(nodata);
   }
 
+  more.alike_as_one &= more.numbers.empty() && !sample && !columns.rows.plot && !columns.rows.compared &&
+                       !columns.clusters && !columns.alternates;
   Features features = read_features(records, more, execution);
   const auto is_filtered = [](std::optional<Exclusion> reason) { return reason == Exclusion::kFiltered; };
   if (features.size() > 0 && std::ranges::all_of(features.excluded, is_filtered)) {
     fail("{}: <<where>> {} drops all of its {} {}. Check the condition against their values.", reference.name,
-         in_quotes(rules.where), features.size(), more.geometry ? "features" : "rows");
+         in_quotes(rules.where),
+         features.copies.empty() ? features.size()
+                                 : std::reduce(features.copies.begin(), features.copies.end()),
+         more.geometry ? "features" : "rows");
   }
 
   const std::vector<double> weights =

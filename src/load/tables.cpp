@@ -18,13 +18,18 @@ constexpr std::array<std::string_view, 12> kUsualMapFields{
     "map",  "map_class",  "map_label",       "mapped",    "classified", "classification",
     "pred", "prediction", "predicted_class", "predicted", "y_pred",     "RASTERVALU"};
 
-/// Gives each unit one pixel with the map's label that `label_of(unit)` gives.
+/// Gives each unit a pixel for each of its `copies`, or else one, with the map's label that `label_of(unit)`
+/// gives.
 template <class LabelOf>
-void count_rows(Tally& tally, const LabelOf& label_of) {
+void count_rows(Tally& tally, const LabelOf& label_of, std::span<const std::uint32_t> copies = {}) {
+  tally.counts.reserve(tally.reference.units.size());
+  tally.count_ends.reserve(tally.reference.units.size());
   tally.add_state(MapState());
   for (LabelId label = 0; label < std::ssize(tally.maps[0].labels); ++label) tally.add_state({{label}});
   for (std::size_t unit = 0; unit < tally.reference.units.size(); ++unit) {
-    tally.counts.push_back({static_cast<std::uint32_t>(label_of(unit) + 1), Claim::kOwn, {1, 0}});
+    tally.counts.push_back({static_cast<std::uint32_t>(label_of(unit) + 1),
+                            Claim::kOwn,
+                            {copies.empty() ? 1.0 : copies[unit], 0}});
     tally.count_ends.push_back(tally.counts.size());
   }
 }
@@ -45,21 +50,22 @@ bool lacks_map(Records& records, const Settings& settings) {
   return design.kind || find_sample_fields(records);
 }
 
-void stand_in_for_map(const Settings& settings, Tally& tally) {
+void stand_in_for_map(const Features& features, const Settings& settings, Tally& tally) {
   const Reference& reference = tally.reference;
   tally.maps[0].labels = reference.labels;
   tally.map_legend = overlay_legend(reference.legend, tally.map_legend);
   settle_votes(settings, tally);
   tally.map_shares = reference.shares;
-  count_rows(tally, [&](std::size_t unit) { return reference.units[unit].label; });
+  count_rows(tally, [&](std::size_t unit) { return reference.units[unit].label; }, features.copies);
   warn(tally.warnings, "areas_only",
        "{} has no field that is named like a map's class, so only areas are estimated; <<map-field>> names "
        "one.",
        reference.name);
 }
 
-void count_map_field(const Records& records, int field, const TextColumn& column, const Settings& settings,
+void count_map_field(const Records& records, int field, const Features& features, const Settings& settings,
                      Tally& tally) {
+  const TextColumn& column = features.texts[0];
   const std::string& name = records.path();
   tally.map_legend = overlay_legend(records.domain(field), settings.classes.legend);
   scheme_for(tally, settings.classes)
@@ -68,9 +74,12 @@ void count_map_field(const Records& records, int field, const TextColumn& column
       intern_classes(column.labels, {}, settings.reading.map_nodata, tally.maps[0].labels);
   if (tally.maps[0].labels.size() == 0)
     fail("{}: no row has a map class in field {}. Check <<map-field>>.", name, records.field_names()[field]);
-  count_rows(tally, [&](std::size_t unit) {
-    return column.values[unit] == kNoLabel ? kNoLabel : labels[column.values[unit]];
-  });
+  count_rows(
+      tally,
+      [&](std::size_t unit) {
+        return column.values[unit] == kNoLabel ? kNoLabel : labels[column.values[unit]];
+      },
+      features.copies);
 }
 
 }  // namespace
@@ -103,7 +112,7 @@ Tally tally_labels(const Input& table, const Settings& settings, const Execution
               .has_map = !lacks_map(*records, settings)};
   Warnings later;
   const int field = choose_reference_field(*records, rules, usual_class_fields(), later);
-  FeatureFields more{.geometry = false};
+  FeatureFields more{.geometry = false, .alike_as_one = true};
   ask_for_shares(*records, rules.map_shares, "<<map-shares>>", more);
   if (tally.has_map && rules.map_shares.empty())
     more.texts = {choose_map_field(*records, field, rules, kUsualMapFields, tally.warnings)};
@@ -113,13 +122,13 @@ Tally tally_labels(const Input& table, const Settings& settings, const Execution
   tally.reference = std::move(reference);
 
   if (!tally.has_map) {
-    stand_in_for_map(settings, tally);
+    stand_in_for_map(features, settings, tally);
   } else if (more.texts.empty()) {
     tally.map_shares = take_shares(features, rules.map_shares, tally.maps[0].labels);
     count_rows(tally,
                [labels = labels_of_shares(tally.map_shares)](std::size_t unit) { return labels[unit]; });
   } else {
-    count_map_field(*records, more.texts[0], features.texts[0], settings, tally);
+    count_map_field(*records, more.texts[0], features, settings, tally);
     if (!may_copy_the_map(tally, settings)) return tally;
     tally.reference.rival_fields = find_rival_fields(table, tally.reference.account.field, rules);
     std::erase(tally.reference.rival_fields, records->field_names()[more.texts[0]]);
@@ -147,8 +156,8 @@ void count_value_rows(std::vector<std::vector<double>> columns, Tally& tally) {
     if (std::ranges::any_of(tally.values.columns,
                             [&](const auto& values) { return std::isnan(values[unit]); }))
       return kNoLabel;
-    tally.values.entries.push_back(
-        {static_cast<std::uint32_t>(unit), Claim::kOwn, 0, 0, 1, best[unit], unit});
+    tally.values.entries.push_back({static_cast<std::uint32_t>(unit), Claim::kOwn, 0, 0, 1, best[unit],
+                                    static_cast<std::uint32_t>(unit)});
     return best[unit];
   });
 }

@@ -58,8 +58,8 @@ Features read_training(const Options& options) {
   return features;
 }
 
-std::vector<bool> TrainingData::within_distance(const Features& reference, const Raster& map,
-                                                int workers) const {
+const std::vector<bool>& TrainingData::within_distance(const Features& reference, const Raster& map,
+                                                       int workers) const {
   const Features& training = *features_;
   if (!rules_.training_in_map_crs && training.crs.known() != map.crs.known()) {
     fail(
@@ -67,7 +67,7 @@ std::vector<bool> TrainingData::within_distance(const Features& reference, const
         "its coordinates are the map's.",
         training.path, training.crs.name(), map.path(), map.crs.name());
   }
-  const Crs lent = reference.crs.known() && training.crs.known() ? Crs() : map.crs;
+  const Crs lent = lent_crs(reference, map);
   const Crs& crs = reference.crs.known() ? reference.crs : lent;
   if (!crs.known() && rules_.training_distance > 0) {
     fail(
@@ -83,6 +83,17 @@ std::vector<bool> TrainingData::within_distance(const Features& reference, const
       {lent, near_on_ground(reference.shapes.clone(), crs, training.shapes.clone(),
                             training.crs.known() ? training.crs : lent, rules_.training_distance, workers)});
   return found_.back().by_feature;
+}
+
+std::unique_ptr<TrainingData> TrainingData::part(std::span<const std::uint32_t> own,
+                                                 const Features& reference,
+                                                 std::span<const std::uint32_t> units,
+                                                 const Raster& map) const {
+  const std::vector<bool>& all = within_distance(reference, map, 1);
+  auto some = std::make_unique<TrainingData>(std::make_shared<Features>(shapes_of(*features_, own)), rules_);
+  Found& found = some->found_.emplace_back(Found{lent_crs(reference, map)});
+  for (const std::uint32_t unit : units) found.by_feature.push_back(all[unit]);
+  return some;
 }
 
 }  // namespace mapacc

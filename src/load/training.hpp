@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "io/raster/raster.hpp"
 #include "io/vector/features.hpp"
@@ -22,8 +24,14 @@ class TrainingData {
 
   /// By feature of the reference: whether it lies within the distance. The map only lends its CRS to a side
   /// that has none. Throws where that leaves the two without a common place.
-  [[nodiscard]] std::vector<bool> within_distance(const Features& reference, const Raster& map,
-                                                  int workers) const;
+  [[nodiscard]] const std::vector<bool>& within_distance(const Features& reference, const Raster& map,
+                                                         int workers) const;
+
+  /// Some of its features, to be held against these `units` of the reference on one map.
+  [[nodiscard]] std::unique_ptr<TrainingData> part(std::span<const std::uint32_t> own,
+                                                   const Features& reference,
+                                                   std::span<const std::uint32_t> units,
+                                                   const Raster& map) const;
 
  private:
   struct Found {
@@ -31,10 +39,14 @@ class TrainingData {
     std::vector<bool> by_feature;
   };
 
+  [[nodiscard]] Crs lent_crs(const Features& reference, const Raster& map) const {
+    return reference.crs.known() && features_->crs.known() ? Crs() : map.crs;
+  }
+
   std::shared_ptr<const Features> features_;
   VariantRules rules_;
   mutable std::mutex mutex_;
-  mutable std::vector<Found> found_;
+  mutable std::deque<Found> found_;
 };
 
 }  // namespace mapacc

@@ -25,8 +25,7 @@ class Tabulator {
         }) {}
 
   void count(const Patch& patch, const PixelWeights& total_weights, const PixelWeights& shape_weights) {
-    planes_.clear();
-    for (const std::size_t plane : reader_.planes()) planes_.push_back(patch.planes[plane]);
+    reader_.select(patch.planes, planes_);
     if (patch.whole) counter_.count_all(planes_, patch.window, total_weights, totals);
     if (patch.spans.empty()) return;
     counter_.count_spans(planes_, patch.window, patch.spans, shape_weights, latest_);
@@ -90,6 +89,38 @@ void merge_counts(Tabulator& tabulator, std::span<const std::uint32_t> positions
   }
 }
 
+/// The making of one table, by all workers.
+class Tabulation {
+ public:
+  Tabulation(const ScanPlan& plan, Layers layers, int workers)
+      : plan_(plan), layers_(std::move(layers)), tabulators_(workers) {}
+
+  void count(int worker, const Patch& patch, const PixelWeights& total_weights,
+             const PixelWeights& shape_weights) try {
+    if (!tabulators_[worker]) tabulators_[worker] = std::make_unique<Tabulator>(plan_, layers_);
+    tabulators_[worker]->count(patch, total_weights, shape_weights);
+  } catch (const TooManyCombinations& error) {
+    std::vector<std::string> paths;
+    for (const Alignment& alignment : plan_.rasters) paths.push_back(alignment.raster().path());
+    fail("{}: {}", list_some(paths), error.what());
+  }
+
+  CrossTab finish(Findings findings) {
+    std::erase(tabulators_, nullptr);
+    CrossTab table{.findings = std::move(findings)};
+    const auto positions = merge_combinations(tabulators_, table.combinations);
+    table.totals.resize(table.combinations.size());
+    for (std::size_t i = 0; i < tabulators_.size(); ++i) merge_counts(*tabulators_[i], positions[i], table);
+    tabulators_.clear();
+    return table;
+  }
+
+ private:
+  const ScanPlan& plan_;
+  Layers layers_;
+  std::vector<std::unique_ptr<Tabulator>> tabulators_;
+};
+
 }  // namespace
 
 void require_few_values(const Raster& raster, std::size_t values) {
@@ -102,7 +133,10 @@ void require_few_values(const Raster& raster, std::size_t values) {
 }
 
 CombinationReader::CombinationReader(const ScanPlan& plan, Layers layers)
-    : plan_(plan), layers_(std::move(layers)), codes_(plan.rasters.size()) {
+    : plan_(plan),
+      layers_(std::move(layers)),
+      codes_(plan.rasters.size()),
+      small_values_(plan.rasters.size()) {
   std::vector<std::size_t> all_bytes, starts;
   for (const Alignment& alignment : plan.rasters) {
     std::vector<std::size_t> bytes = alignment.plane_bytes();
@@ -134,17 +168,24 @@ CombinationReader::CombinationReader(const ScanPlan& plan, Layers layers)
   take(of_rasters, all_bytes.size() - of_rasters);
 }
 
+LayerValue CombinationReader::read_layer(std::size_t layer, std::span<const std::uint64_t> values) {
+  const Alignment& alignment = plan_.rasters[layer];
+  std::optional<Code> code = alignment.raster().holds_values() ? values[0] : alignment.raster().code(values);
+  if (alignment.raster().holds_values() && code == kNoValue) code.reset();
+  if (code && codes_[layer].insert(*code).second)
+    require_few_values(alignment.raster(), codes_[layer].size());
+  return {alignment.on_raster(values), code};
+}
+
 PixelCombination CombinationReader::read(std::span<const std::uint64_t> values) {
   PixelCombination combination;
   combination.layers.reserve(layers_.size());
   for (const std::size_t i : layers_) {
-    const Alignment& alignment = plan_.rasters[i];
     const auto own = values.first(plane_counts_[i]);
     values = values.subspan(own.size());
-    std::optional<Code> code = alignment.raster().holds_values() ? own[0] : alignment.raster().code(own);
-    if (alignment.raster().holds_values() && code == kNoValue) code.reset();
-    if (code && codes_[i].insert(*code).second) require_few_values(alignment.raster(), codes_[i].size());
-    combination.layers.push_back({alignment.on_raster(own), code});
+    const bool small = own.size() == 1 && own[0] < small_values_[i].size();
+    if (small && !small_values_[i][own[0]]) small_values_[i][own[0]] = read_layer(i, own);
+    combination.layers.push_back(small ? *small_values_[i][own[0]] : read_layer(i, own));
   }
   if (plan_.aoi) combination.in_aoi = values.front() != 0;
   if (plan_.zones) combination.zone = static_cast<std::uint16_t>(values[plan_.aoi ? 1 : 0]);
@@ -158,35 +199,28 @@ CrossTab cross_tabulate(const ScanPlan& plan, const PixelWeights& weights, bool 
       cross_tabulate_each(plan, std::array{Layers()}, weights, weigh_shapes, execution, visitor)[0]);
 }
 
+CrossTab cross_tabulate_shapes(const ScanPlan& plan, const Execution& execution,
+                               const std::function<void(int, const Patch&)>& take) {
+  Tabulation tabulation(plan, {}, worker_count(execution.threads));
+  const PixelWeights plain;
+  return tabulation.finish(scan(plan, execution, [&](int worker, const Patch& patch) {
+    if (patch.whole) take(worker, patch);
+    tabulation.count(worker, {patch.window, false, patch.planes, patch.spans}, plain, plain);
+  }));
+}
+
 std::vector<CrossTab> cross_tabulate_each(const ScanPlan& plan, std::span<const Layers> selections,
                                           const PixelWeights& weights, bool weigh_shapes,
                                           const Execution& execution, const PixelVisitor& visitor) {
-  std::vector<std::vector<std::unique_ptr<Tabulator>>> all(selections.size());
-  for (auto& by_worker : all) by_worker.resize(worker_count(execution.threads));
+  std::vector<Tabulation> all;
+  for (const Layers& layers : selections) all.emplace_back(plan, layers, worker_count(execution.threads));
   const PixelWeights plain;
   const Findings findings =
       scan_classes(plan, weights, visitor, execution, [&](int worker, const Patch& patch) {
-        try {
-          for (std::size_t s = 0; s < selections.size(); ++s) {
-            if (!all[s][worker]) all[s][worker] = std::make_unique<Tabulator>(plan, selections[s]);
-            all[s][worker]->count(patch, weights, weigh_shapes ? weights : plain);
-          }
-        } catch (const TooManyCombinations& error) {
-          std::vector<std::string> paths;
-          for (const Alignment& alignment : plan.rasters) paths.push_back(alignment.raster().path());
-          fail("{}: {}", list_some(paths), error.what());
-        }
+        for (Tabulation& one : all) one.count(worker, patch, weights, weigh_shapes ? weights : plain);
       });
-
   std::vector<CrossTab> tables;
-  for (auto& tabulators : all) {
-    std::erase(tabulators, nullptr);
-    CrossTab& table = tables.emplace_back(CrossTab{.findings = findings});
-    const auto positions = merge_combinations(tabulators, table.combinations);
-    table.totals.resize(table.combinations.size());
-    for (std::size_t i = 0; i < tabulators.size(); ++i) merge_counts(*tabulators[i], positions[i], table);
-    tabulators.clear();
-  }
+  for (Tabulation& one : all) tables.push_back(one.finish(findings));
   return tables;
 }
 

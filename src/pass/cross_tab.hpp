@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <compare>
 #include <tuple>
 #include <unordered_set>
@@ -50,18 +51,26 @@ class CombinationReader {
   /// Of these rasters alone, or of all.
   explicit CombinationReader(const ScanPlan& plan, Layers layers = {});
 
-  /// The planes that it reads, by their positions among those that scan_classes() gives, and the width of
-  /// each.
-  [[nodiscard]] const std::vector<std::size_t>& planes() const { return planes_; }
+  /// Takes the planes that it reads from those that scan_classes() gives.
+  void select(std::span<const Plane> all, std::vector<Plane>& own) const {
+    own.clear();
+    for (const std::size_t plane : planes_) own.push_back(all[plane]);
+  }
+  /// The width of each.
   [[nodiscard]] const std::vector<std::size_t>& plane_bytes() const { return plane_bytes_; }
+
   /// Throws once a raster has shown more classes than the limit.
   PixelCombination read(std::span<const std::uint64_t> values);
 
  private:
+  LayerValue read_layer(std::size_t layer, std::span<const std::uint64_t> values);
+
   const ScanPlan& plan_;
   Layers layers_;
   std::vector<std::size_t> planes_, plane_bytes_, plane_counts_;
   std::vector<std::unordered_set<Code>> codes_;
+  std::vector<std::array<std::optional<LayerValue>, 256>>
+      small_values_;  ///< By layer, for those of one plane.
 };
 
 /// The classes that a pass counted. Nothing in it depends on threads or chunks, except how the counts
@@ -85,8 +94,12 @@ struct CrossTab {
 CrossTab cross_tabulate(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                         const Execution& execution, const PixelVisitor& visitor = {});
 
-/// The same for each selection of the plan's rasters, all from one decoding. No table holds the combinations
-/// of more rasters than its own.
+/// Counts under the shapes alone, and leaves each whole chunk to `take(worker, patch)`.
+CrossTab cross_tabulate_shapes(const ScanPlan& plan, const Execution& execution,
+                               const std::function<void(int, const Patch&)>& take);
+
+/// As cross_tabulate(), for each selection of the plan's rasters, all from one decoding. No table holds the
+/// combinations of more rasters than its own.
 std::vector<CrossTab> cross_tabulate_each(const ScanPlan& plan, std::span<const Layers> selections,
                                           const PixelWeights& weights, bool weigh_shapes,
                                           const Execution& execution, const PixelVisitor& visitor = {});

@@ -11,8 +11,9 @@ namespace mapacc {
 template <class Meaning>
 class RunReader {
  public:
-  RunReader(const ScanPlan& plan, std::function<Meaning(const PixelCombination&)> interpret)
-      : reader_(plan),
+  RunReader(const ScanPlan& plan, std::function<Meaning(const PixelCombination&)> interpret,
+            Layers layers = {})
+      : reader_(plan, std::move(layers)),
         combinations_(reader_.plane_bytes().size(),
                       [this, interpret = std::move(interpret)](std::span<const std::uint64_t> values) {
                         meanings_.push_back(interpret(reader_.read(values)));
@@ -22,7 +23,7 @@ class RunReader {
   template <class Visit>
   void for_each_run(const Patch& patch, const Span& span, Visit visit) {
     for (int column = span.begin; column < span.end; column += kStretch) {
-      planes_.assign(patch.planes.begin(), patch.planes.end());
+      reader_.select(patch.planes, planes_);
       for (Plane& plane : planes_)
         plane.data = plane.at(column - patch.window.left, span.row - patch.window.top);
       const std::size_t runs =

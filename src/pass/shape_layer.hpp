@@ -28,6 +28,11 @@ class ShapeLayer {
   std::shared_ptr<const Footprint> lay(const ScanPlan& plan, FootprintRules rules, int workers,
                                        Warnings& warnings) const;
 
+  /// Those of its features.
+  [[nodiscard]] ShapeLayer part(std::span<const std::uint32_t> positions) const {
+    return {shapes_of(features_, positions), crs_remedy_};
+  }
+
   /// Their shapes are gone once the last of the uses has begun.
   [[nodiscard]] const Features& features() const { return features_; }
   [[nodiscard]] const std::string& path() const { return features_.path; }

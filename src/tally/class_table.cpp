@@ -98,9 +98,9 @@ void ClassTable::leave_out_of_averages(const std::string& list) {
 
 bool ClassTable::ignores(const MapState& state) const {
   for (std::size_t map = 0; map < state.labels.size(); ++map) {
-    if (on(state, map).ignored) return true;
+    if (state.tells_of(map) && on(state, map).ignored) return true;
   }
-  return false;
+  return state.ignored_elsewhere;
 }
 
 ClassId ClassTable::id_of(const ClassKey& key, std::string_view spelling) {
@@ -129,8 +129,10 @@ ClassOrder ClassTable::order(const std::vector<bool>& shown) const {
 
 std::vector<PixelArea> mapped_sizes(const Tally& tally, const ClassTable& classes, std::size_t map) {
   std::vector<PixelArea> sizes(classes.size());
-  for (std::size_t i = 0; i < tally.totals.size(); ++i) {
-    if (classes.in_population(tally.states[i])) sizes[classes.on(tally.states[i], map).id] += tally.totals[i];
+  const std::vector<PixelArea>& totals = tally.totals_of(map);
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    const MapState& state = tally.states[i];
+    if (state.tells_of(map) && classes.in_population(state)) sizes[classes.on(state, map).id] += totals[i];
   }
   return sizes;
 }

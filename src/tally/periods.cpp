@@ -30,7 +30,7 @@ Tally as_transitions(Tally tally) {
                .height = std::max(from.height, to.height),
                .nodata = from.nodata,
                .of_transitions = true};
-  tally.state_ids.clear();
+  tally.state_ids = {};
   for (MapState state : std::exchange(tally.states, {})) {
     if (state.mapped())
       state.labels = {

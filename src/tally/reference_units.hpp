@@ -16,7 +16,7 @@ struct ReferenceUnit {
     kPoint,         ///< Also a row of a table.
     kSmallPolygon,  ///< Counts as a point.
     kPolygon,
-    kBulk,        ///< A raster's pixels or a matrix's column: each that it counts is a feature of its own.
+    kBulk,        ///< A raster's pixels, a matrix's column, or like rows: each that it counts is a feature.
     kBackground,  ///< The ground outside all polygons, which is no feature.
     kImagePart,   ///< The pixels of one class in one image. All parts of the image err together.
   };

@@ -1,8 +1,17 @@
 #include "tally/tally.hpp"
 
+#include <numeric>
+
 #include "classes/transitions.hpp"
 
 namespace mapacc {
+namespace {
+
+std::uint64_t hash_of_state(const MapState& state) {
+  return std::accumulate(state.labels.begin(), state.labels.end(), hash_with(1, state.zone), hash_with);
+}
+
+}  // namespace
 
 std::vector<std::string> MapInfo::labels_of_dates() const {
   if (!of_transitions) return labels.texts();
@@ -14,10 +23,16 @@ std::vector<std::string> MapInfo::labels_of_dates() const {
   return all.texts();
 }
 
+std::uint32_t Tally::position_of(const MapState& state) const {
+  return state_ids.find(hash_of_state(state), [&](std::uint32_t other) { return states[other] == state; });
+}
+
 std::uint32_t Tally::add_state(const MapState& state) {
-  const auto [at, added] = state_ids.try_emplace(state, static_cast<std::uint32_t>(states.size()));
-  if (added) states.push_back(state);
-  return at->second;
+  const std::uint32_t position =
+      state_ids.find_or_add(hash_of_state(state), static_cast<std::uint32_t>(states.size()),
+                            [&](std::uint32_t other) { return states[other] == state; });
+  if (position == states.size()) states.push_back(state);
+  return position;
 }
 
 void Tally::end_unit(const ReferenceUnit& unit) {

@@ -29,12 +29,18 @@ struct MapInfo {
 
 /// What the maps, the area of interest and the zones say of some ground.
 struct MapState {
-  std::vector<LabelId> labels;  ///< By map. Empty where any has no data, so that all have the same ground.
+  /// By map. Empty where any has no data, so that all have the same ground. In the totals of maps that were
+  /// measured apart, they end with that of one map, and those before it are kNoLabel.
+  std::vector<LabelId> labels;
   LabelId zone = kNoLabel;
   bool in_aoi = true;
+  bool ignored_elsewhere = false;  ///< A map that has no label here shows an ignored class.
 
   auto operator<=>(const MapState&) const = default;
   [[nodiscard]] bool mapped() const { return !labels.empty(); }
+  [[nodiscard]] bool tells_of(std::size_t map) const {
+    return map < labels.size() && labels[map] != kNoLabel;
+  }
   [[nodiscard]] bool valid() const { return mapped() && in_aoi; }
 };
 
@@ -82,7 +88,7 @@ struct PixelValues {
     Claim claim;
     int row, column;
     std::uint16_t pixels, label;
-    std::size_t position;  ///< In the columns.
+    std::uint32_t position;  ///< In the columns.
   };
 
   std::vector<Entry> entries;                           ///< By unit, and then by place.
@@ -108,6 +114,9 @@ struct Tally {
 
   /// By state: the whole map within the area of interest. Empty where it was not counted.
   std::vector<PixelArea> totals;
+  /// The same for each map after the first, where they were measured apart: their classes may combine in as
+  /// many ways as there are pixels, and only a census and transitions need those.
+  std::vector<std::vector<PixelArea>> later_totals;
   /// Where it is known: each label of the reference's strata with each state that it has ground in.
   std::set<std::pair<LabelId, std::uint32_t>> stratum_states;
   std::vector<ZonePixels> zone_pixels;  ///< By zone, where the zones are outlines.
@@ -120,13 +129,19 @@ struct Tally {
   std::string whereabouts;  ///< Of the map and the reference, should no unit turn out usable.
   /// Of the map and the training data, where those lie far apart.
   std::string training_whereabouts;
-  std::map<MapState, std::uint32_t> state_ids;
+  PositionIndex state_ids;
 
   [[nodiscard]] std::span<const Count> counts_of(std::size_t unit) const {
     const std::size_t begin = unit == 0 ? 0 : count_ends[unit - 1];
     return {counts.data() + begin, count_ends[unit] - begin};
   }
 
+  [[nodiscard]] const std::vector<PixelArea>& totals_of(std::size_t map) const {
+    return map == 0 || later_totals.empty() || totals.empty() ? totals : later_totals[map - 1];
+  }
+
+  /// The position of a state that it has.
+  [[nodiscard]] std::uint32_t position_of(const MapState& state) const;
   /// The position of a state, which is added if it is new.
   std::uint32_t add_state(const MapState& state);
 

@@ -24,7 +24,7 @@ bool TallySum::fits(const Tally& tile) const {
           std::ranges::equal(a.units, b.units, same_labels));
 }
 
-void TallySum::add(const Tally& tile) {
+void TallySum::add(const Tally& tile, std::span<const std::uint32_t> units) {
   if (tiles_ == 0) {
     whole_ = {.maps = tile.maps,
               .reference = tile.reference,
@@ -43,7 +43,7 @@ void TallySum::add(const Tally& tile) {
       for (const Count& count : tile.counts_of(i)) sizes[states[count.state]] += count.size;
     }
   } else {
-    add_features(tile, states);
+    add_features(tile, units, states);
   }
   for (const auto& [stratum, state] : tile.stratum_states)
     whole_.stratum_states.emplace(stratum, states[state]);
@@ -85,23 +85,27 @@ TallySum::Sighting TallySum::sighting_of(const Tally& tile, std::size_t unit) {
   return has_class ? Sighting::kPoint : Sighting::kPointOnNodata;
 }
 
-void TallySum::add_features(const Tally& tile, const std::vector<std::uint32_t>& states) {
-  for (std::uint32_t i = 0; i < tile.reference.units.size(); ++i) {
-    const ReferenceUnit& unit = tile.reference.units[i];
-    if (const Sighting sighting = sighting_of(tile, i); sighting > sightings_[i]) {
+void TallySum::add_features(const Tally& tile, std::span<const std::uint32_t> units,
+                            const std::vector<std::uint32_t>& states) {
+  const auto in_whole = [&](std::uint32_t own) { return units.empty() ? own : units[own]; };
+  for (std::uint32_t own = 0; own < tile.reference.units.size(); ++own) {
+    const ReferenceUnit& unit = tile.reference.units[own];
+    const std::uint32_t i = in_whole(own);
+    if (const Sighting sighting = sighting_of(tile, own); sighting > sightings_[i]) {
       sightings_[i] = sighting;
       seen_on_[i] = tiles_;
       whole_.reference.units[i] = unit;
     }
     const bool of_pixels = unit.kind == ReferenceUnit::Kind::kPolygon;
-    for (const Count& count : tile.counts_of(i))
+    for (const Count& count : tile.counts_of(own))
       counts_.push_back({i, tiles_, of_pixels, {states[count.state], count.claim, count.size}});
   }
   for (WindowVote vote : tile.window_votes) {
+    vote.unit = in_whole(vote.unit);
     vote.label = whole_.maps[0].labels.intern(tile.maps[0].labels[vote.label]);
     whole_.window_votes.push_back(vote);
   }
-  whole_.links.insert(whole_.links.end(), tile.links.begin(), tile.links.end());
+  for (const Link& link : tile.links) whole_.links.push_back({in_whole(link.first), in_whole(link.second)});
 }
 
 // A polygon has its pixels on all tiles; a point, or what stands in for a small polygon, counts on one.
@@ -124,7 +128,7 @@ void TallySum::sort_map_labels() {
   std::vector<std::string> texts = unsorted.texts();
   std::ranges::sort(texts, {}, key_of);
   for (const std::string& text : texts) labels.intern(text);
-  whole_.state_ids.clear();
+  whole_.state_ids = {};
   for (MapState& state : std::exchange(whole_.states, {})) {
     for (LabelId& label : state.labels) label = labels.intern(unsorted[label]);
     whole_.add_state(state);

@@ -9,7 +9,8 @@ class TallySum {
  public:
   /// Whether a tile has the very features, labels and strata of those before it.
   [[nodiscard]] bool fits(const Tally& tile) const;
-  void add(const Tally& tile);
+  /// After the first, a tile may have only some of the features. `units` then tells which, in order.
+  void add(const Tally& tile, std::span<const std::uint32_t> units = {});
   /// Its map is still described as the first tile is.
   [[nodiscard]] Tally finish() &&;
 
@@ -25,7 +26,8 @@ class TallySum {
 
   static Sighting sighting_of(const Tally& tile, std::size_t unit);
   std::vector<std::uint32_t> add_states(const Tally& tile);
-  void add_features(const Tally& tile, const std::vector<std::uint32_t>& states);
+  void add_features(const Tally& tile, std::span<const std::uint32_t> units,
+                    const std::vector<std::uint32_t>& states);
   void gather_features();
   void sort_map_labels();
 

@@ -58,6 +58,19 @@ Hull hull_around(const Raster& tile, const Crs& base, Transformation& to_base) {
 bool border_lies_on(const Raster& tile, const Raster& other) {
   constexpr int kMostPerSide = 8192;
   const Grid& grid = tile.grid;
+  const Box extent = other.grid.extent();
+  const bool wraps = other.crs.in_degrees();
+  Transformation onto_other(tile.crs, other.crs);
+  // Most neighbours only touch, which their corners tell.
+  Box inner;
+  for (const double x : {0.5, grid.width - 0.5}) {
+    for (const double y : {0.5, grid.height - 0.5}) inner.add(grid.to_world({x, y}));
+  }
+  const double span = std::max(inner.max.x, extent.max.x) - std::min(inner.min.x, extent.min.x);
+  const double slack = 1e-6 * std::sqrt(std::abs(other.grid.determinant()));
+  inner = {{inner.min.x - slack, inner.min.y - slack}, {inner.max.x + slack, inner.max.y + slack}};
+  if (onto_other.identity() && (!wraps || span < 360) && !inner.meets(extent)) return false;
+
   std::vector<Point> centres;
   for (int column = 0; column < grid.width; column += grid.width / kMostPerSide + 1)
     centres.insert(centres.end(), {{column + 0.5, 0.5}, {column + 0.5, grid.height - 0.5}});
@@ -65,10 +78,8 @@ bool border_lies_on(const Raster& tile, const Raster& other) {
     centres.insert(centres.end(), {{0.5, row + 0.5}, {grid.width - 0.5, row + 0.5}});
   centres.push_back({grid.width - 0.5, grid.height - 0.5});
   for (Point& centre : centres) centre = grid.to_world(centre);
-  Transformation(tile.crs, other.crs).apply(centres);
+  onto_other.apply(centres);
 
-  const Box extent = other.grid.extent();
-  const bool wraps = other.crs.in_degrees();
   return std::ranges::any_of(centres, [&](Point point) {
     if (!point.finite()) return false;
     if (wraps) point.x = wrap_longitude(point.x, extent);

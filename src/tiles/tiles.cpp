@@ -11,6 +11,7 @@
 #include "mapacc/model/option_table.hpp"
 #include "tally/tally_sum.hpp"
 #include "tiles/partial.hpp"
+#include "tiles/tile_inputs.hpp"
 #include "tiles/tile_set.hpp"
 #include "workflow/each_map.hpp"
 #include "workflow/results.hpp"
@@ -82,7 +83,7 @@ void require_made_alike(const Partial& partial, const std::string& path, const P
 
 void refuse_overlaps(std::span<const Raster> tiles, std::span<const std::string> paths) {
   for_each_overlap(tiles, [&](std::size_t first, std::size_t second) {
-    if (tiles[first].grid == tiles[second].grid && tiles[first].crs.same_as(tiles[second].crs)) {
+    if (tiles[first].shares_grid(tiles[second])) {
       fail("{}: is a duplicate of {}: {} and {} are the same ground. Give each tile once.", paths[second],
            paths[first], tiles[second].path(), tiles[first].path());
     }
@@ -103,10 +104,10 @@ Assessment assess_tiles(const InputList& maps, const Input& reference, const Opt
   const std::vector<Raster> tiles = open_tiles(maps, loaded.settings, execution.threads);
   const std::vector<Neighbours> neighbours = find_neighbours(tiles);
   const ReferenceData data = open_reference(reference, loaded, tiles.size(), {execution.threads});
+  const TileInputs inputs(tiles, data, loaded, worker_count(execution.threads));
   TallySum sum;
   for_each_map(tiles.size(), execution, [&](std::size_t i, const Execution& own) {
-    return
-        [&sum, tally = count({&tiles[i], 1}, data, loaded, own, {&neighbours[i]}).tally] { sum.add(tally); };
+    return [&, i, tally = inputs.count_tile(i, neighbours[i], own)] { sum.add(tally, inputs.units_of(i)); };
   });
   return assess_whole(std::move(sum), tiles, loaded.settings, "batch", options);
 }

@@ -117,8 +117,8 @@ Scene random_scores(unsigned seed) {
     for (const Count& count : scene.tally.counts_of(unit)) {
       const LabelId best = scene.tally.states[count.state].labels[0];
       for (int pixel = 0; pixel < count.size.pixels; ++pixel) {
-        values.entries.push_back(
-            {unit, Claim::kOwn, 0, 0, 1, static_cast<std::uint16_t>(best), values.entries.size()});
+        values.entries.push_back({unit, Claim::kOwn, 0, 0, 1, static_cast<std::uint16_t>(best),
+                                  static_cast<std::uint32_t>(values.entries.size())});
         for (LabelId band = 0; band < 3; ++band) values.columns[band].push_back(band == best ? 1 : 0);
       }
     }

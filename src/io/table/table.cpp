@@ -32,6 +32,12 @@ bool has_numbers(const Table& table, std::size_t row) {
 
 }  // namespace
 
+void Table::reserve(std::size_t bytes, std::size_t rows, std::size_t cells) {
+  text_.reserve(bytes);
+  row_starts_.reserve(std::min(rows, kMaxTableRows) + 1);
+  cell_starts_.reserve(std::min(cells, kMaxTableCells) + 1);
+}
+
 void Table::add_cell(std::string_view text, std::size_t number) {
   if (!text.empty() && !(is_plain_byte(text.front()) && is_plain_byte(text.back()))) text = trim(text);
   if (cell_starts_.size() - row_starts_.back() > kMaxTableColumns) {
@@ -57,8 +63,9 @@ void Table::end_row(std::size_t number) {
   while (starts[end - 1] == starts.back()) --end;
   first_column_ = std::min(first_column_, first);
   end_column_ = std::max(end_column_, end);
+  if (jumps_.empty() || jumps_.back().number + (rows() - jumps_.back().row) != number)
+    jumps_.push_back({static_cast<std::uint32_t>(rows()), static_cast<std::uint32_t>(number)});
   row_starts_.push_back(static_cast<std::uint32_t>(cell_starts_.size() - 1));
-  row_numbers_.push_back(static_cast<std::uint32_t>(number));
 }
 
 std::size_t Table::extent(std::size_t row) const {

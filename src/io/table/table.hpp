@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -31,14 +32,15 @@ class Table {
   explicit Table(std::string path, std::optional<char> separator = {})
       : path_(std::move(path)), separator_(separator) {}
 
-  void reserve(std::size_t bytes) { text_.reserve(bytes); }
+  /// At most so many, so that nothing is held twice while it grows.
+  void reserve(std::size_t bytes, std::size_t rows, std::size_t cells);
   /// Adds a cell to the row that the user knows by `number`. Throws past the limits.
   void add_cell(std::string_view text, std::size_t number);
   void end_row(std::size_t number);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::optional<char> separator() const { return separator_; }
-  [[nodiscard]] std::size_t rows() const { return row_numbers_.size(); }
+  [[nodiscard]] std::size_t rows() const { return row_starts_.size() - 1; }
   /// Up to the last column that holds anything.
   [[nodiscard]] std::size_t columns() const { return rows() == 0 ? 0 : end_column_ - first_column_; }
 
@@ -69,7 +71,10 @@ class Table {
   [[nodiscard]] std::string label(std::size_t row, std::size_t column) const;
 
   /// As an editor or a spreadsheet shows it, from 1.
-  [[nodiscard]] std::size_t row_number(std::size_t row) const { return row_numbers_[row]; }
+  [[nodiscard]] std::size_t row_number(std::size_t row) const {
+    const Jump& jump = std::ranges::upper_bound(jumps_, row, {}, &Jump::row)[-1];
+    return jump.number + (row - jump.row);
+  }
   /// "priors.csv, row 3" and "priors.csv, row 3, column 2", for messages.
   [[nodiscard]] std::string place(std::size_t row) const;
   [[nodiscard]] std::string place(std::size_t row, std::size_t column) const;
@@ -80,13 +85,19 @@ class Table {
     unsigned all = 0;
     unsigned sure = 0;  ///< Without such as "1,2" and "3.1", which may be lists, codes or slips.
   };
+  /// A row whose number is not that of the one before, and 1.
+  struct Jump {
+    std::uint32_t row, number;
+  };
+
   [[nodiscard]] Marks marks_in(std::size_t column) const;
   [[nodiscard]] std::optional<char> decimal_mark(std::size_t column, std::string_view doubtful) const;
 
   std::string path_;
   std::optional<char> separator_;
   std::string text_;  // All cells end to end: a string each would take several times the file's size.
-  std::vector<std::uint32_t> cell_starts_{0}, row_starts_{0}, row_numbers_;
+  std::vector<std::uint32_t> cell_starts_{0}, row_starts_{0};
+  std::vector<Jump> jumps_;
   std::size_t first_column_ = kMaxTableColumns, end_column_ = 0;
   mutable std::map<std::size_t, Marks> column_marks_;
   mutable std::optional<unsigned> table_marks_;

@@ -165,7 +165,8 @@ Table parse_table(std::string_view text, const std::string& path, std::optional<
   const std::optional<char> declared = declared_separator(text);
   if (!separator) separator = declared ? *declared : find_separator(text);
   Table table(path, separator);
-  table.reserve(text.size());
+  const std::size_t lines = std::ranges::count(text, '\n') + 1;
+  table.reserve(text.size(), lines, lines + std::ranges::count(text, *separator));
   Splitter splitter(text, *separator, table);
   if (declared) splitter.skip_row();
   splitter.read_rows();

@@ -1,6 +1,7 @@
 #include "io/vector/features.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <memory>
@@ -103,11 +104,58 @@ bool is_valid_to_geos(Shape shape) {
   return parts.IsValid() != 0;
 }
 
+/// Remembers the ids of short texts by their bytes. Most columns repeat a few codes, which are found again
+/// faster so than by a hash and a comparison of strings.
+class CodeCache {
+ public:
+  LabelId intern(std::string_view text, Labels& labels) {
+    if (text.size() >= sizeof(std::uint64_t)) return labels.intern(text);
+    std::uint64_t bytes = text.size();
+    for (const unsigned char byte : text) bytes = bytes << 8 | byte;
+    Entry& entry = entries_[hash_with(0, static_cast<std::int64_t>(bytes)) >> (64 - kBits)];
+    if (entry.bytes != bytes) entry = {bytes, labels.intern(text)};
+    return entry.id;
+  }
+
+ private:
+  static constexpr int kBits = 9;
+  struct Entry {
+    std::uint64_t bytes = 0;
+    LabelId id = kNoLabel;
+  };
+  std::array<Entry, 1 << kBits> entries_;
+};
+
+/// Takes back each row of a table that is like an earlier one, and counts it as a copy of that.
+class RowFolder {
+ public:
+  void fold_last(Features& features) {
+    const auto last = static_cast<std::uint32_t>(features.size() - 1);
+    std::uint64_t hash = 1;
+    for (const TextColumn& column : features.texts) hash = hash_with(hash, column.values[last]);
+    const std::uint32_t first = firsts_.find_or_add(hash, last, [&](std::uint32_t other) {
+      return features.excluded[other] == features.excluded[last] &&
+             std::ranges::all_of(features.texts, [&](const TextColumn& column) {
+               return column.values[other] == column.values[last];
+             });
+    });
+    if (first == last) return features.copies.push_back(1);
+    ++features.copies[first];
+    features.excluded.pop_back();
+    for (TextColumn& column : features.texts) column.values.pop_back();
+  }
+
+ private:
+  PositionIndex firsts_;
+};
+
 Features read_part(Records& records, const FeatureFields& fields, const Execution& execution) {
   Features features;
   features.texts.resize(fields.texts.size());
   features.numbers.resize(fields.numbers.size());
   Flattener flattener(features.shapes);
+  std::vector<CodeCache> caches(fields.texts.size());
+  RowFolder folder;
   std::size_t read = 0;
   while (const OGRFeature* record = records.next()) {
     std::optional<Exclusion> excluded;
@@ -121,10 +169,11 @@ Features read_part(Records& records, const FeatureFields& fields, const Executio
       features.extent.add(box.max);
     }
     const std::size_t first = features.size();
-    features.excluded.resize(size, excluded);
+    while (features.size() < size) features.excluded.push_back(excluded);
     for (std::size_t i = 0; i < fields.texts.size(); ++i) {
       TextColumn& column = features.texts[i];
-      column.values.resize(size, selected ? column.labels.intern(records.text(fields.texts[i])) : kNoLabel);
+      const LabelId id = selected ? caches[i].intern(records.text(fields.texts[i]), column.labels) : kNoLabel;
+      while (column.values.size() < size) column.values.push_back(id);
     }
     for (std::size_t i = 0; i < fields.numbers.size(); ++i) {
       std::optional<double> number;
@@ -136,7 +185,8 @@ Features read_part(Records& records, const FeatureFields& fields, const Executio
     const bool keeps_place = selected && fields.keeps_place && fields.keeps_place(features.numbers);
     for (std::size_t i = first; keeps_place && i < size; ++i)
       features.places.emplace_hint(features.places.end(), i, records.place());
-    if (size > kMaxFeatures) {
+    if (fields.alike_as_one) folder.fold_last(features);
+    if (std::max(size, read) > kMaxFeatures) {
       fail("{}: has more than {} features, which is the limit. Rasterise it, or split it.", records.path(),
            kMaxFeatures);
     }
@@ -159,6 +209,7 @@ void append_part(Features& features, Features part) {
   for (auto& [feature, place] : part.places)
     features.places.emplace(features.size() + feature, std::move(place));
   append_all(features.excluded, part.excluded);
+  append_all(features.copies, part.copies);
   for (std::size_t i = 0; i < part.numbers.size(); ++i) append_all(features.numbers[i], part.numbers[i]);
   for (std::size_t i = 0; i < part.texts.size(); ++i) {
     TextColumn& column = features.texts[i];
@@ -185,6 +236,16 @@ Features read_features(Records& records, const FeatureFields& fields, const Exec
   features.path = records.path();
   if (fields.geometry) features.crs = Crs(records.crs());
   return features;
+}
+
+Features shapes_of(const Features& all, std::span<const std::uint32_t> positions) {
+  Features some{all.path, all.crs, all.extent};
+  for (const std::uint32_t i : positions) {
+    some.shapes.add_rings(all.shapes[i]);
+    some.shapes.end_shape();
+    some.excluded.push_back(all.excluded[i]);
+  }
+  return some;
 }
 
 std::vector<Point> points_counted_apart(const OGRGeometry* geometry) {

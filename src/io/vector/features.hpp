@@ -39,6 +39,7 @@ struct Features {
   std::vector<std::optional<Exclusion>> excluded;  ///< By feature: filtered, without geometry, or a line.
   std::vector<TextColumn> texts;
   std::vector<std::vector<double>> numbers;  ///< NaN where empty.
+  std::vector<std::uint32_t> copies;         ///< By feature, where those that are alike were read as one.
   std::map<std::size_t, std::string>
       places;  ///< Such as "row 12", by feature, for those that FeatureFields asked for.
 
@@ -55,6 +56,7 @@ struct Features {
 struct FeatureFields {
   std::vector<int> texts, numbers;
   bool geometry = true;
+  bool alike_as_one = false;  ///< Rows with the same texts become one feature. There is nothing else to read.
   bool numbers_of_filtered = false;  ///< Features that the condition drops keep what they have of numbers.
   /// Given the columns of numbers as far as a feature, tells whether a message may have to name that one.
   std::function<bool(const std::vector<std::vector<double>>&)> keeps_place;
@@ -69,6 +71,9 @@ struct FeatureFields {
 /// Curves become lines, and Z and M are dropped. A collection stands for its polygons, or else for its
 /// points.
 Features read_features(Records& records, const FeatureFields& fields, const Execution& execution);
+
+/// Some of the features, without their fields. The extent stays that of all.
+Features shapes_of(const Features& all, std::span<const std::uint32_t> positions);
 
 /// Where read_features() takes a collection for its points, those; otherwise none.
 std::vector<Point> points_counted_apart(const OGRGeometry* geometry);
