@@ -115,18 +115,30 @@ void add_clusters(const SamplingUnits& units, Sample& sample, Add add) {
   }
 }
 
-/// Appends a row with the mean of the entries' pixels.
-void add_row(const PixelValues& values, std::span<const PixelValues::Entry> entries, ValueRows& rows) {
-  for (std::size_t b = 0; b < rows.values.size(); ++b) {
-    double sum = 0;
-    double pixels = 0;
-    for (const PixelValues::Entry& entry : entries) {
-      sum += values.columns[b][entry.position];
-      pixels += entry.pixels;
+/// Some entries of a tally's values, which follow each other.
+struct EntryRange {
+  std::uint32_t first, count;
+};
+
+/// By band and range: the mean of its pixels. Each band is given up once it is done.
+std::vector<std::vector<double>> take_means(std::span<const EntryRange> ranges, PixelValues& values) {
+  const std::vector<PixelValues::Entry> entries = std::exchange(values.entries, {});
+  std::vector<std::vector<double>> bands = std::exchange(values.columns, {});
+  for (std::vector<double>& band : bands) {
+    std::vector<double> means;
+    means.reserve(ranges.size());
+    for (const auto [first, count] : ranges) {
+      double sum = 0;
+      double pixels = 0;
+      for (const PixelValues::Entry& entry : std::span(entries).subspan(first, count)) {
+        sum += band[entry.position];
+        pixels += entry.pixels;
+      }
+      means.push_back(sum / pixels);
     }
-    rows.values[b].push_back(sum / pixels);
+    band = std::move(means);
   }
-  rows.units.push_back(entries[0].unit);
+  return bands;
 }
 
 /// In a census, a point or a plot counts for its valid ground.
@@ -140,7 +152,7 @@ double census_size(const Tally& tally, std::size_t unit) {
 }  // namespace
 
 Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, const SampleView& view) {
-  const bool by_reference = !assessed.design && !view.second;
+  const bool by_reference = !assessed.design && !view.by_outcome;
   Sample sample = by_reference ? sample_by_reference(assessed, order) : empty_sample(assessed, order);
   if (const auto shown = shown_classes(assessed, order, view.map)) set_map_classes(*shown, sample);
   if (assessed.variant == Variant::kLenient) allow_lenient_cells(assessed.tally, sample);
@@ -149,8 +161,7 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   std::vector<PlacedCell> cells;
   for (const Outcome& outcome : units.outcomes) {
     Cell cell = cell_of(assessed, outcome, order, view.map);
-    if (view.second && !outcome.excluded)
-      cell.second = order.position(assessed.mapped(outcome, *view.second));
+    if (view.by_outcome && !outcome.excluded) cell.row = static_cast<std::int32_t>(cells.size());
     cells.push_back({by_reference ? cell.reference : assessed.place(outcome), cell,
                      static_cast<std::uint32_t>(cells.size())});
   }
@@ -167,7 +178,7 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   // In an order of their own, so that the order of the features cannot change a sum's last digit.
   for (Stratum& stratum : sample.strata)
     std::ranges::sort(stratum.units, {}, [](const Cell& c) {
-      return std::tuple(c.map, c.reference, c.source, c.zone, c.second, c.count);
+      return std::tuple(c.map, c.reference, c.source, c.zone, c.count, c.row);
     });
   if (by_area) sample.strata[0].size = count_pixels(sample.strata[0]);
   if (sample.design == Design::kCensus) return sample;
@@ -197,11 +208,11 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   return sample;
 }
 
-ValueRows value_rows(const AssessedSample& assessed) {
+ValueRows value_rows(AssessedSample& assessed) {
   const Tally& tally = assessed.tally;
   const ClassOrder order = assessed.classes.order();
-  ValueRows rows{
-      std::vector<std::vector<double>>(tally.values.columns.size()), {}, empty_sample(assessed, order)};
+  ValueRows rows{.sample = empty_sample(assessed, order)};
+  std::vector<EntryRange> ranges;  // By row.
 
   const bool by_area = assessed.design == Design::kCensus && !tally.totals.empty();
   std::vector<std::uint32_t> last_unit(tally.states.size(),
@@ -215,7 +226,9 @@ ValueRows value_rows(const AssessedSample& assessed) {
       if (by_area) part.cell.count = census_size(tally, i);
       const auto add = [&](std::span<const PixelValues::Entry> entries) {
         cluster.emplace_back(part).cell.row = static_cast<std::int32_t>(rows.units.size());
-        add_row(tally.values, entries, rows);
+        ranges.push_back({static_cast<std::uint32_t>(entries.data() - tally.values.entries.data()),
+                          static_cast<std::uint32_t>(entries.size())});
+        rows.units.push_back(i);
       };
       if (outcome.excluded) {
         cluster.emplace_back(part).cell.count = count != nullptr ? count->size.pixels : part.cell.count;
@@ -229,6 +242,7 @@ ValueRows value_rows(const AssessedSample& assessed) {
       }
     });
   });
+  rows.values = take_means(ranges, assessed.tally.values);
   return rows;
 }
 

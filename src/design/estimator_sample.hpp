@@ -9,7 +9,7 @@ namespace mapacc {
 /// Which classes the cells of a sample are to have.
 struct SampleView {
   std::size_t map = 0;
-  std::optional<std::size_t> second;  ///< The other map of a comparison.
+  bool by_outcome = false;  ///< For a comparison: a cell in the population has its outcome for its row.
   /// Mapped ground whose reference is ignored stays in the population, as one more class on both sides.
   bool ignored_as_class = false;
 };
@@ -25,6 +25,7 @@ struct ValueRows {
   Sample sample;                            ///< With a cell for each row, where there is a design.
 };
 
-ValueRows value_rows(const AssessedSample& assessed);
+/// It takes the tally's values, so that they are not held twice.
+ValueRows value_rows(AssessedSample& assessed);
 
 }  // namespace mapacc

@@ -20,7 +20,7 @@ ContinuousAssessment begin_continuous(const AssessedSample& assessed, const Resi
           .warnings = std::move(warnings)};
 }
 
-ContinuousAssessment estimate_continuous_accuracy(const AssessedSample& assessed, const Settings& settings,
+ContinuousAssessment estimate_continuous_accuracy(AssessedSample assessed, const Settings& settings,
                                                   const ContinuousOptions& options) {
   const Tally& tally = assessed.tally;
   ValueRows rows = value_rows(assessed);

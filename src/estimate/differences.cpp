@@ -5,23 +5,19 @@
 #include "estimate/accuracy.hpp"
 #include "grid/raster/parallel.hpp"
 #include "mapacc/stats/compare.hpp"
+#include "stats/classes/differences.hpp"
 
 namespace mapacc {
 namespace {
 
-std::vector<MapPair> all_pairs(std::size_t maps, int workers,
-                               const std::function<MapPair(std::size_t, std::size_t)>& compare) {
-  std::vector<MapPair> pairs;
-  for (std::size_t first = 0; first < maps; ++first) {
-    for (std::size_t second = first + 1; second < maps; ++second) pairs.push_back({first, second});
+ComparedSample compared_sample(const AssessedSample& assessed, const ClassOrder& order) {
+  ComparedSample compared{class_sample(assessed, order, {.by_outcome = true}), assessed.tally.maps.size()};
+  compared.shown.reserve(assessed.units.outcomes.size() * compared.maps);
+  for (const Outcome& outcome : assessed.units.outcomes) {
+    for (std::size_t map = 0; map < compared.maps; ++map)
+      compared.shown.push_back(outcome.excluded ? kOutside : order.position(assessed.mapped(outcome, map)));
   }
-  run_tasks(pairs.size(), workers, [&](int, std::size_t i) {
-    MapPair pair = compare(pairs[i].first, pairs[i].second);
-    pair.first = pairs[i].first;
-    pair.second = pairs[i].second;
-    pairs[i] = std::move(pair);
-  });
-  return pairs;
+  return compared;
 }
 
 /// A warning that not all the results share says whose it is.
@@ -55,9 +51,10 @@ MapComparison estimate_comparison(const AssessedSample& assessed, const Settings
   const Criterion criterion = assessed.tally.reference.kind == ReferenceKind::kImages
                                   ? Criterion::kMeanIou
                                   : Criterion::kOverallAccuracy;
-  result.pairs = all_pairs(maps, workers, [&](std::size_t first, std::size_t second) {
-    return compare_paired(class_sample(assessed, order, {first, second}), settings.figures, criterion);
-  });
+  const auto for_each = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
+    run_tasks(count, workers, [&](int, std::size_t i) { work(i); });
+  };
+  result.pairs = compare_pairs(compared_sample(assessed, order), settings.figures, criterion, for_each);
   judge_pairs(result.pairs, settings.figures.confidence, assessed.design == Design::kCensus);
   gather_warnings(result);
   return result;
@@ -72,9 +69,14 @@ MapComparison estimate_comparison(std::vector<ComparedMap> matrices, const Setti
     variance = settings.design.kind == Design::kPriors ? std::pow(assessment.map->kappa.se, 2)
                                                        : kappa_variance(counts);
   }
-  result.pairs = all_pairs(result.results.size(), 1, [&](std::size_t first, std::size_t second) {
-    return compare_kappas(result.results[first], result.results[second], settings.figures.confidence);
-  });
+  for (std::size_t first = 0; first < result.results.size(); ++first) {
+    for (std::size_t second = first + 1; second < result.results.size(); ++second) {
+      MapPair& pair = result.pairs.emplace_back(
+          compare_kappas(result.results[first], result.results[second], settings.figures.confidence));
+      pair.first = first;
+      pair.second = second;
+    }
+  }
   judge_pairs(result.pairs, settings.figures.confidence, false);
   gather_warnings(result);
   return result;

@@ -71,7 +71,7 @@ void finish_scores(const AssessedSample& assessed, ScoreFigures sample, ScoreFig
        list_some(names));
 }
 
-ScoreAssessment estimate_score_accuracy(const AssessedSample& assessed, const Settings& settings,
+ScoreAssessment estimate_score_accuracy(AssessedSample assessed, const Settings& settings,
                                         const ScoreOptions& options) {
   const Tally& tally = assessed.tally;
   resolve_score_doubts(assessed, {}, settings);  // Infinite scores cannot be ranked.
@@ -81,17 +81,21 @@ ScoreAssessment estimate_score_accuracy(const AssessedSample& assessed, const Se
     by_label.push_back(candidate_of(assessed.classes, found.id, tally.maps[0].bands));
   for (const std::uint32_t unit : rows.units) truth.push_back(by_label[tally.reference.units[unit].label]);
 
-  ScoreEstimate plain = estimate_scores({rows.values, truth}, nullptr, options, settings.figures);
-  ScoreAssessment result = begin_scores(assessed, plain.sums, settings, options);
+  // Only the rows are needed from here on, and there may be millions.
+  rows.units = std::vector<std::uint32_t>();
+  assessed.tally = {.maps = std::move(assessed.tally.maps), .values = std::move(assessed.tally.values)};
+  assessed.units = {.account = std::move(assessed.units.account), .kind = assessed.units.kind};
+
+  const ScoreRows scored{rows.values, truth};
+  const ScoreSums sums = sum_scores(scored);
+  ScoreAssessment result = begin_scores(assessed, sums, settings, options);
   const Weights weights = weigh_values(assessed, rows.sample, result.warnings);
-  ScoreFigures weighted;
-  if (assessed.design) {
-    const WeightedRows design(std::move(rows.sample), weights, truth.size(), settings.figures);
-    ScoreEstimate estimate = estimate_scores({rows.values, truth}, &design, options, settings.figures);
-    weighted = std::move(estimate.figures);
-    result.warnings.insert(result.warnings.end(), estimate.warnings.begin(), estimate.warnings.end());
-  }
-  finish_scores(assessed, std::move(plain.figures), std::move(weighted), weights, result);
+  std::optional<WeightedRows> design;
+  if (assessed.design) design.emplace(std::move(rows.sample), weights, truth.size(), settings.figures);
+  ScoreEstimate estimate =
+      estimate_scores(scored, sums, design ? &*design : nullptr, options, settings.figures);
+  std::ranges::copy(estimate.warnings, std::back_inserter(result.warnings));
+  finish_scores(assessed, std::move(estimate.plain), std::move(estimate.weighted), weights, result);
   return result;
 }
 

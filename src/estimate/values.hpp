@@ -9,9 +9,9 @@ namespace mapacc {
 // What an assessed sample says of a map of scores or measurements. Results lack their provenance.
 
 /// From the values that the tally holds.
-ScoreAssessment estimate_score_accuracy(const AssessedSample& assessed, const Settings& settings,
+ScoreAssessment estimate_score_accuracy(AssessedSample assessed, const Settings& settings,
                                         const ScoreOptions& options);
-ContinuousAssessment estimate_continuous_accuracy(const AssessedSample& assessed, const Settings& settings,
+ContinuousAssessment estimate_continuous_accuracy(AssessedSample assessed, const Settings& settings,
                                                   const ContinuousOptions& options);
 
 // The steps that those share with a reference whose pixels are too many to hold.

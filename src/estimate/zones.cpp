@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "base/message.hpp"
 #include "design/estimator_sample.hpp"
@@ -25,44 +25,34 @@ void require_few_cells(std::size_t zones, std::size_t classes) {
 
 /// Narrows down what each stratum can hold in a zone. Without that, the limits must allow for any stratum in
 /// any zone.
-class ZoneContents {
- public:
-  ZoneContents(const AssessedSample& assessed, const ClassOrder& order, bool outlined) {
-    if (outlined) shown_ = shown_classes(assessed, order, 0);
-    if (shown_ || assessed.strata.from != Strata::From::kOwnLabels) return;
-    // Where no stratum has units in two zones, the sample was stratified by zone, perhaps among other things.
-    std::map<std::int32_t, LabelId> zones;
-    for (const Outcome& outcome : assessed.units.outcomes) {
-      if (!outcome.excluded &&
-          zones.try_emplace(assessed.place(outcome), outcome.zone).first->second != outcome.zone)
-        return;
+std::optional<std::vector<Domains::Contents>> zone_contents(const AssessedSample& assessed,
+                                                            const ClassOrder& order, bool outlined) {
+  std::vector<Domains::Contents> contents(assessed.tally.reference.zone_labels.size());
+  if (const auto shown = outlined ? shown_classes(assessed, order, 0) : std::nullopt) {
+    for (const auto& [zone, place, map] : *shown) {
+      if (zone != kNoLabel) contents[zone].try_emplace(place, std::in_place).first->second->push_back(map);
     }
-    zone_of_stratum_ = std::move(zones);
+    return contents;
   }
-
-  void narrow(LabelId zone, Sample& sample) const {
-    if (shown_)
-      return set_map_classes(std::ranges::equal_range(*shown_, zone, {}, &ShownClass::zone), sample);
-    for (std::int32_t h = 0; zone_of_stratum_ && h < std::ssize(sample.strata); ++h) {
-      const auto own = zone_of_stratum_->find(h);
-      if (own == zone_of_stratum_->end() || own->second != zone) sample.strata[h].map_classes.emplace();
-    }
+  if (assessed.strata.from != Strata::From::kOwnLabels) return std::nullopt;
+  // Where no stratum has units in two zones, the sample was stratified by zone, perhaps among other things.
+  std::map<std::int32_t, LabelId> zones;
+  for (const Outcome& outcome : assessed.units.outcomes) {
+    if (!outcome.excluded &&
+        zones.try_emplace(assessed.place(outcome), outcome.zone).first->second != outcome.zone)
+      return std::nullopt;
   }
-
- private:
-  std::optional<std::vector<ShownClass>> shown_;
-  std::optional<std::map<std::int32_t, LabelId>> zone_of_stratum_;
-};
-
-Domains zone_domains(const Sample& sample, std::size_t zones) {
-  return {sample, zones, [](const Cell& cell) { return Domains::Membership{cell.zone, kOutside, kOutside}; }};
+  for (const auto& [place, zone] : zones) {
+    if (place >= 0 && zone != kNoLabel) contents[zone].try_emplace(place);
+  }
+  return contents;
 }
 
 /// The points and polygons in the population, in the strata that have weight.
 double weighted_units(const Sample& sample, const std::optional<MapAccuracy>& whole) {
   double units = 0;
   for (std::size_t h = 0; h < sample.strata.size(); ++h) {
-    if (whole && whole->strata[h].weight == 0) continue;
+    if (whole && (whole->priors_estimated ? whole->strata[h].weight : sample.strata[h].size) == 0) continue;
     const Clusters& clusters = sample.strata[h].clusters;
     for (std::size_t c = 0; c < clusters.size(); ++c) units += clusters[c].back().map == kOutside ? 0 : 1;
     for (const Cell& cell : sample.strata[h].units) units += cell.map == kOutside ? 0 : cell.count;
@@ -135,13 +125,10 @@ std::vector<std::vector<double>> mapped_areas_by_zone(const AssessedSample& asse
 void for_each_zone(const AssessedSample& assessed, const ClassOrder& order, const Sample& whole,
                    const Settings& settings, const std::function<void(LabelId, Sample)>& visit) {
   const Labels& zones = assessed.tally.reference.zone_labels;
-  const Domains domains = zone_domains(whole, zones.size());
-  const ZoneContents contents(assessed, order, !settings.zones_name.empty());
-  for (LabelId id = 0; id < std::ssize(zones); ++id) {
-    Sample own = domains.sample(id);
-    contents.narrow(id, own);
-    visit(id, std::move(own));
-  }
+  const Domains domains(whole, zones.size(), [](const Cell& cell) { return std::span(&cell.zone, 1); });
+  const auto contents = zone_contents(assessed, order, !settings.zones_name.empty());
+  for (LabelId id = 0; id < std::ssize(zones); ++id)
+    visit(id, contents ? domains.sample(id, (*contents)[id]) : domains.sample(id));
 }
 
 void estimate_zones(const AssessedSample& assessed, const ClassOrder& order, const Sample& sample,

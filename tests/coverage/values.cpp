@@ -164,7 +164,8 @@ class Pairs {
     Warnings warnings;
     const WeightedRows rows(sample_, weigh_strata(sample_, warnings), truth_.size(), {});
     if (scores) {
-      const ScoreFigures f = estimate_scores({map_, truth_}, &rows, {}, {}).figures;
+      const ScoreFigures f =
+          estimate_scores({map_, truth_}, sum_scores({map_, truth_}), &rows, {}, {}).weighted;
       return {{"AUC", f.macro_auc},
               {"average precision", f.macro_average_precision},
               {"Brier", f.brier},

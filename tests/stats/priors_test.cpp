@@ -65,6 +65,12 @@ TEST(EstimatedPriors, KeepAnIgnoredClassInTheEquations) {
   EXPECT_NEAR(estimate(sample).area[0].value, whole.area[0].value * 45 / 50, 1e-9);
 }
 
+TEST(EstimatedPriors, AreRefusedPastTheLimitOfClasses) {
+  Sample sample = sample_with_map_areas(kRichards, {1, 1, 1});
+  sample.source_areas.resize(1001);
+  expect_refusal(sample, "1001 classes: the limit is 1000");
+}
+
 TEST(EstimatedPriors, WarnOfAConfusedMap) {
   EXPECT_THAT(warning(sample_with_map_areas({{55, 45}, {45, 55}}, {1, 1}), "priors_ill_conditioned"),
               HasSubstr("10.0 times"));

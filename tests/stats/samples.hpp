@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
+
+#include <gtest/gtest.h>
 
 #include "mapacc/stats/estimate.hpp"
 
@@ -72,6 +75,16 @@ inline std::vector<Figure> all_figures(const MapAccuracy& map) {
     for (const auto& field : class_figures()) figures.push_back(c.*field.figure);
   }
   return figures;
+}
+
+inline void expect_same_figures(const std::vector<Figure>& found, const std::vector<Figure>& expected) {
+  ASSERT_EQ(found.size(), expected.size());
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const auto part : {&Figure::value, &Figure::se, &Figure::low, &Figure::high}) {
+      if (std::isnan(found[i].*part) && std::isnan(expected[i].*part)) continue;
+      EXPECT_NEAR(found[i].*part, expected[i].*part, 1e-7) << "figure " << i;
+    }
+  }
 }
 
 }  // namespace mapacc::test

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include <boost/math/special_functions/beta.hpp>
 
@@ -25,15 +26,50 @@ bool has_equal_weights(const Sample& sample) {
   });
 }
 
-void count_discordant(const Sample& paired, MapPair& pair) {
-  pair.only_first_right = pair.only_second_right = 0;
-  for (const Stratum& stratum : paired.strata) {
+/// By one map and another: how much only the one has right.
+std::vector<std::vector<double>> count_discordant(const ComparedSample& compared) {
+  std::vector only(compared.maps, std::vector<double>(compared.maps));
+  std::vector<std::size_t> wrong;
+  for (const Stratum& stratum : compared.sample.strata) {
     for_each_cell(stratum, [&](const Cell& cell) {
-      if (cell.map == kOutside || cell.map == cell.second) return;
-      if (cell.map == cell.reference) pair.only_first_right += cell.count;
-      if (cell.second == cell.reference) pair.only_second_right += cell.count;
+      if (cell.map == kOutside) return;
+      const auto shown = std::span(compared.shown).subspan(cell.row * compared.maps, compared.maps);
+      wrong.clear();
+      for (std::size_t map = 0; map < shown.size(); ++map) {
+        if (shown[map] != cell.reference) wrong.push_back(map);
+      }
+      for (std::size_t map = 0; map < shown.size(); ++map) {
+        if (shown[map] != cell.reference) continue;
+        for (const std::size_t other : wrong) only[map][other] += cell.count;
+      }
     });
   }
+  return only;
+}
+
+ComparedSample as_compared(const Sample& paired) {
+  ComparedSample compared{paired};
+  const auto give_rows = [&](std::vector<Cell>& cells) {
+    for (Cell& cell : cells) {
+      if (cell.map == kOutside) continue;
+      cell.row = static_cast<std::int32_t>(compared.shown.size() / 2);
+      compared.shown.insert(compared.shown.end(), {cell.map, cell.second});
+    }
+  };
+  for (Stratum& stratum : compared.sample.strata) {
+    give_rows(stratum.units);
+    const Clusters clusters = std::exchange(stratum.clusters, {});
+    for (std::size_t c = 0; c < clusters.size(); ++c) {
+      std::vector cells(clusters[c].begin(), clusters[c].end());
+      give_rows(cells);
+      stratum.clusters.add(cells, clusters.site(c));
+    }
+  }
+  return compared;
+}
+
+void one_by_one(std::size_t count, const std::function<void(std::size_t)>& work) {
+  for (std::size_t i = 0; i < count; ++i) work(i);
 }
 
 MapAccuracy as_random_sample(const ErrorMatrix& counts, double confidence) {
@@ -65,19 +101,30 @@ Verdict verdict_on(const MapPair& pair, double confidence, bool census) {
 
 }  // namespace
 
-MapPair compare_paired(const Sample& paired, const FigureOptions& options, Criterion criterion) {
-  MapPair pair{.differences = estimate_differences(paired, options, criterion), .criterion = criterion};
-  if (paired.design == Design::kCensus) return pair;  // Its cells hold areas.
-  count_discordant(paired, pair);
-  if (!paired.known_units) return pair;
-  if (criterion == Criterion::kOverallAccuracy && has_equal_weights(paired)) {
-    pair.test = DifferenceTest::kMcNemar;
-    pair.p = mcnemar_p(pair.only_first_right, pair.only_second_right);
-  } else {
-    pair.test = DifferenceTest::kLimits;
-    pair.p = p_from_limits(paired, options.interval, criterion);
+std::vector<MapPair> compare_pairs(const ComparedSample& compared, const FigureOptions& options,
+                                   Criterion criterion, const ForEach& for_each) {
+  const Sample& sample = compared.sample;
+  const bool tested = sample.has_sampling_error();
+  const bool by_mcnemar = tested && criterion == Criterion::kOverallAccuracy && has_equal_weights(sample);
+  std::vector<MapPair> pairs =
+      differences_of_pairs(compared, options, criterion, tested && !by_mcnemar, for_each);
+  if (sample.design == Design::kCensus) return pairs;  // Its cells hold areas.
+  const auto only = count_discordant(compared);
+  for (MapPair& pair : pairs) {
+    pair.only_first_right = only[pair.first][pair.second];
+    pair.only_second_right = only[pair.second][pair.first];
+    if (tested) pair.test = by_mcnemar ? DifferenceTest::kMcNemar : DifferenceTest::kLimits;
+    if (by_mcnemar) pair.p = mcnemar_p(pair.only_first_right, pair.only_second_right);
   }
-  return pair;
+  return pairs;
+}
+
+Differences estimate_differences(const Sample& paired, const FigureOptions& options, Criterion criterion) {
+  return differences_of_pairs(as_compared(paired), options, criterion, false, one_by_one)[0].differences;
+}
+
+MapPair compare_paired(const Sample& paired, const FigureOptions& options, Criterion criterion) {
+  return compare_pairs(as_compared(paired), options, criterion, one_by_one)[0];
 }
 
 double kappa_variance(const ErrorMatrix& counts) {

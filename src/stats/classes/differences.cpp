@@ -1,4 +1,4 @@
-// The differences between two maps, from a paired sample.
+// The differences between maps, from one sample of all.
 
 #include "stats/classes/differences.hpp"
 
@@ -6,8 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "mapacc/stats/compare.hpp"
-#include "stats/classes/outcomes.hpp"
+#include <boost/math/tools/toms748_solve.hpp>
+
+#include "stats/classes/unit_shares.hpp"
 #include "stats/design/domains.hpp"
 #include "stats/design/estimator.hpp"
 #include "stats/design/ratio_sum.hpp"
@@ -25,72 +26,94 @@ Estimator paired_estimator(const Sample& paired) {
   return {paired, weigh_strata(paired, none)};
 }
 
-/// The class in question and one other stand for all that each map could show.
-RatioEstimate estimate_paired(const Estimator& estimator, ClassIndex own,
-                              const std::function<Score(const Cell&)>& score, Limits bounds) {
+/// `of_row(row)` scores what was seen, and `of_pixel(first, second, reference)` what might have been. The
+/// class in question and one other stand for all that each map could show.
+template <class OfRow, class OfPixel>
+RatioEstimate estimate_paired(const Estimator& estimator, ClassIndex own, OfRow of_row, OfPixel of_pixel,
+                              Limits bounds) {
   const auto allowed = [&](std::size_t h, std::span<const Score> /*through_priors*/,
                            std::vector<Score>& list) {
     list.assign(estimator.strata()[h].has_outside ? 1 : 0, Score{});
+    const std::optional<ClassIndex> stated = estimator.sample().strata[h].reference_class;
     for (const ClassIndex any : {own, own + 1}) {
-      const ClassIndex reference = estimator.sample().strata[h].reference_class.value_or(any);
+      const ClassIndex reference = stated.value_or(any);
       for (const ClassIndex first : {own, own + 1, reference}) {
-        for (const ClassIndex second : {own, own + 1, reference})
-          list.push_back(score({.map = first, .reference = reference, .second = second}));
+        for (const ClassIndex second : {own, own + 1, reference}) {
+          const Score score = of_pixel(first, second, reference);
+          if (std::ranges::find(list, score) == list.end()) list.push_back(score);
+        }
       }
+      if (stated) break;
     }
-    keep_extremes(list, bounds);
   };
+  const auto score = [&](const Cell& cell) { return cell.map == kOutside ? Score{} : of_row(cell.row); };
   return estimator.estimate({score, allowed, bounds});
 }
 
-RatioEstimate overall_difference(const Estimator& estimator) {
-  const auto score = [](const Cell& cell) {
-    if (cell.map == kOutside) return Score{};
-    return Score{(cell.map == cell.reference ? 1.0 : 0.0) - (cell.second == cell.reference ? 1.0 : 0.0), 1};
-  };
-  return estimate_paired(estimator, 0, score, {-1, 1});
-}
+/// A figure of one class on each map. Only the units that show the class bear on it.
+class ClassFigure {
+ public:
+  /// The estimator's rows are positions among the `entries`.
+  ClassFigure(const Estimator& estimator, const UnitShares& shares, std::span<const std::size_t> entries,
+              ClassIndex k, const OutcomeScores& scores, std::size_t maps, double z)
+      : estimator_(estimator), k_(k), scores_(scores), z_(z), rows_(maps) {
+    for (const std::size_t entry : entries) {
+      for (std::size_t map = 0; map < maps; ++map) rows_[map].push_back(shares.score(entry, map, scores));
+    }
+    for (const std::vector<Score>& rows : rows_) {
+      by_map.push_back(estimate_paired(
+          estimator, k, [&](std::size_t row) { return rows[row]; },
+          [&](ClassIndex first, ClassIndex, ClassIndex reference) { return of_pixel(first, reference); },
+          {0, 1}));
+      figures_.push_back(by_map.back().ratio(z));
+    }
+  }
 
-Figure class_difference(const Estimator& estimator, ClassIndex k, const OutcomeScores& scores, double z) {
-  const auto first = [&](const Cell& cell) { return scores[outcome_for(k, cell.map, cell.reference)]; };
-  const auto second = [&](const Cell& cell) { return scores[outcome_for(k, cell.second, cell.reference)]; };
-  const auto term = [&](double weight, const auto& score) {
-    const RatioEstimate own = estimate_paired(estimator, k, score, {0, 1});
-    return RatioTerm{weight, own.ratio(z), own.denominator()};
-  };
-  const std::array terms{term(1, first), term(-1, second)};
-  const double value = without_rounding(terms[0].figure.value - terms[1].figure.value);
-  if (std::isnan(value)) return {};
-  return sum_of_ratios(value, terms, z, [&](std::span<const TermScale> scales, Limits bounds) {
-    return estimate_paired(
-        estimator, k, [&](const Cell& cell) { return scales[0](first(cell)) + scales[1](second(cell)); },
-        bounds);
-  });
-}
+  [[nodiscard]] Figure difference(std::size_t a, std::size_t b) const {
+    const std::array terms{RatioTerm{1, figures_[a], by_map[a].denominator()},
+                           RatioTerm{-1, figures_[b], by_map[b].denominator()}};
+    const double value = without_rounding(figures_[a].value - figures_[b].value);
+    if (std::isnan(value)) return {};
+    return sum_of_ratios(value, terms, z_, [&](std::span<const TermScale> scales, Limits bounds) {
+      return estimate_paired(
+          estimator_, k_,
+          [&](std::size_t row) { return scales[0](rows_[a][row]) + scales[1](rows_[b][row]); },
+          [&](ClassIndex first, ClassIndex second, ClassIndex reference) {
+            return scales[0](of_pixel(first, reference)) + scales[1](of_pixel(second, reference));
+          },
+          bounds);
+    });
+  }
 
-/// Only the units that show a class bear on its accuracy, so the others need not be visited for it.
-Domains class_domains(const Sample& paired) {
-  return {paired, paired.classes.size(),
-          [](const Cell& cell) { return Domains::Membership{cell.map, cell.reference, cell.second}; }};
-}
+  std::vector<RatioEstimate> by_map;
+
+ private:
+  [[nodiscard]] Score of_pixel(ClassIndex map, ClassIndex reference) const {
+    return scores_[outcome_for(k_, map, reference)];
+  }
+
+  const Estimator& estimator_;
+  ClassIndex k_;
+  OutcomeScores scores_;
+  double z_;
+  std::vector<std::vector<Score>> rows_;  ///< By map.
+  std::vector<Figure> figures_;
+};
 
 /// The difference in mean IoU. Each map's mean is over the classes that it or the reference shows.
 class MeanIouDifference {
  public:
-  explicit MeanIouDifference(const Sample& paired) : estimator_(paired_estimator(paired)) {
-    const Domains classes = class_domains(paired);
-    for (ClassIndex k = 0; k < std::ssize(paired.classes); ++k) {
-      if (std::ranges::count(paired.unaveraged, k) > 0) continue;
-      const Sample own = classes.sample(k);
-      const Estimator estimator = paired_estimator(own);
-      for (const std::size_t map : {0, 1}) {
-        const auto score = [&](const Cell& cell) {
-          return iou_[outcome_for(k, map == 0 ? cell.map : cell.second, cell.reference)];
-        };
-        RatioEstimate iou = estimate_paired(estimator, k, score, {0, 1});
+  /// `ious` are by class and map.
+  MeanIouDifference(const Estimator& estimator, const UnitShares& shares,
+                    std::span<const std::vector<RatioEstimate>> ious, std::array<std::size_t, 2> maps)
+      : estimator_(estimator), shares_(shares), maps_(maps) {
+    for (ClassIndex k = 0; k < std::ssize(ious); ++k) {
+      if (std::ranges::count(estimator.sample().unaveraged, k) > 0) continue;
+      for (const std::size_t side : {0, 1}) {
+        const RatioEstimate& iou = ious[k][maps[side]];
         if (std::isnan(iou.value())) continue;
-        parts_.push_back({map, k, std::move(iou)});
-        ++classes_met_[map];
+        parts_.push_back({side, k, &iou});
+        ++classes_met_[side];
       }
     }
   }
@@ -99,9 +122,9 @@ class MeanIouDifference {
     if (classes_met_[0] == 0 || classes_met_[1] == 0) return {};
     std::vector<RatioTerm> terms;
     double value = 0;
-    for (const auto& [map, k, iou] : parts_) {
-      terms.push_back({(map == 0 ? 1 : -1) / classes_met_[map], iou.ratio(z), iou.denominator()});
-      value += terms.back().weight * iou.value();
+    for (const auto& [side, k, iou] : parts_) {
+      terms.push_back({(side == 0 ? 1 : -1) / classes_met_[side], iou->ratio(z), iou->denominator()});
+      value += terms.back().weight * iou->value();
     }
     return sum_of_ratios(
         without_rounding(value), terms, z,
@@ -110,28 +133,33 @@ class MeanIouDifference {
 
  private:
   struct Part {
-    std::size_t map;
+    std::size_t side;
     ClassIndex of_class;
-    RatioEstimate iou;
+    const RatioEstimate* iou;
   };
 
   [[nodiscard]] RatioEstimate change(std::span<const TermScale> scales, Limits bounds) const {
     const auto classes = static_cast<ClassIndex>(estimator_.sample().classes.size());
     std::array by_class{std::vector<TermScale>(classes), std::vector<TermScale>(classes)};
-    for (std::size_t i = 0; i < parts_.size(); ++i) by_class[parts_[i].map][parts_[i].of_class] = scales[i];
-    const auto of_map = [&](std::size_t map, ClassIndex mapped, ClassIndex reference) {
-      const std::vector<TermScale>& own = by_class[map];
-      return mapped == reference ? own[mapped](iou_[kHit])
-                                 : own[mapped](iou_[kCommission]) + own[reference](iou_[kOmission]);
-    };
+    for (std::size_t i = 0; i < parts_.size(); ++i) by_class[parts_[i].side][parts_[i].of_class] = scales[i];
     const auto score = [&](const Cell& cell) {
-      if (cell.map == kOutside) return Score{};
-      return of_map(0, cell.map, cell.reference) + of_map(1, cell.second, cell.reference);
+      Score sum;
+      if (cell.map == kOutside) return sum;
+      std::size_t entry = shares_.first_entry(cell.row);
+      for (const ClassIndex k : shares_.classes(cell.row)) {
+        sum += by_class[0][k](shares_.score(entry, maps_[0], iou_)) +
+               by_class[1][k](shares_.score(entry, maps_[1], iou_));
+        ++entry;
+      }
+      return sum;
     };
+
     // A score is the sum of one for each map, so its extremes are sums of theirs.
-    const auto extremes = [&](std::size_t map, ClassIndex reference) {
-      std::vector<Score> scores(classes);
-      for (ClassIndex mapped = 0; mapped < classes; ++mapped) scores[mapped] = of_map(map, mapped, reference);
+    const auto extremes = [&](const std::vector<TermScale>& own, ClassIndex reference) {
+      std::vector<Score> scores;
+      for (const TermScale& mapped : own)
+        scores.push_back(mapped(iou_[kCommission]) + own[reference](iou_[kOmission]));
+      scores[reference] = own[reference](iou_[kHit]);
       keep_extremes(scores, bounds);
       return scores;
     };
@@ -140,8 +168,8 @@ class MeanIouDifference {
       list.assign(estimator_.strata()[h].has_outside ? 1 : 0, Score{});
       for (ClassIndex reference = 0; reference < classes; ++reference) {
         if (estimator_.sample().strata[h].reference_class.value_or(reference) != reference) continue;
-        const std::vector<Score> seconds = extremes(1, reference);
-        for (const Score first : extremes(0, reference)) {
+        const std::vector<Score> seconds = extremes(by_class[1], reference);
+        for (const Score first : extremes(by_class[0], reference)) {
           for (const Score second : seconds) list.push_back(first + second);
         }
       }
@@ -150,63 +178,138 @@ class MeanIouDifference {
     return estimator_.estimate({score, allowed, bounds});
   }
 
-  Estimator estimator_;
+  const Estimator& estimator_;
+  const UnitShares& shares_;
+  std::array<std::size_t, 2> maps_;
   OutcomeScores iou_ = scores_of(class_ratios(1), &ClassAccuracy::iou);
   std::vector<Part> parts_;
   std::array<double, 2> classes_met_{};
 };
 
 /// `difference(z)` gives it with the limits of that normal quantile.
-double p_of_difference(const auto& difference, IntervalMethod method) {
-  const double value = without_rounding(difference(1).value);
+double p_of_difference(const std::function<Figure(double)>& difference, double value, IntervalMethod method) {
   if (std::isnan(value)) return kUndefined;
   if (value == 0) return 1;
-  const auto is_told_from_zero = [&](double p) {
-    const FigureOptions options{1 - p, method};
+  // How far the limits stay from 0, by the decimal exponent of p. A confidence closer to 1 would be lost in
+  // rounding.
+  const auto clearance = [&](double exponent) {
+    const FigureOptions options{1 - std::pow(10.0, exponent), method};
     const Figure figure = by_method(difference(z_quantile(options.confidence)), options);
-    return figure.low > 0 || figure.high < 0;
+    const double nearer = value > 0 ? figure.low : -figure.high;
+    return nearer > 0 ? nearer : std::fmin(nearer, -1e-100);
   };
-  if (is_told_from_zero(kLeastPFromLimits)) return kLeastPFromLimits;
-  // Bisects the decimal exponent. A confidence closer to 1 would be lost in rounding.
-  constexpr int kSteps = 40;
-  double includes_zero = std::log10(kLeastPFromLimits);
-  double excludes_zero = 0;
-  for (int step = 0; step < kSteps; ++step) {
-    const double middle = (includes_zero + excludes_zero) / 2;
-    (is_told_from_zero(std::pow(10.0, middle)) ? excludes_zero : includes_zero) = middle;
+  struct End {
+    double exponent, clearance;
+  };
+  const auto at = [&](double exponent) { return End{exponent, clearance(exponent)}; };
+  End includes_zero = at(std::log10(kLeastPFromLimits)), excludes_zero{0, kUndefined};
+  if (includes_zero.clearance > 0) return kLeastPFromLimits;
+  // With very few units there can be several roots, and halving picks one.
+  constexpr int kHalvings = 6;
+  for (int step = 0; step < kHalvings; ++step) {
+    const End middle = at((includes_zero.exponent + excludes_zero.exponent) / 2);
+    (middle.clearance > 0 ? excludes_zero : includes_zero) = middle;
   }
-  return std::pow(10.0, excludes_zero);
+  if (excludes_zero.exponent == 0) excludes_zero = at(0);
+  if (excludes_zero.clearance <= 0) return 1;
+  std::uintmax_t steps = 60;
+  const auto is_close = [](double low, double high) { return high - low < 1e-11; };
+  return std::pow(10.0, boost::math::tools::toms748_solve(clearance, includes_zero.exponent,
+                                                          excludes_zero.exponent, includes_zero.clearance,
+                                                          excludes_zero.clearance, is_close, steps)
+                            .second);
 }
+
+class PairDifferences {
+ public:
+  PairDifferences(const ComparedSample& compared, const FigureOptions& options, Criterion criterion)
+      : maps_(compared.maps),
+        options_(options),
+        z_(z_quantile(options.confidence)),
+        criterion_(criterion),
+        shares_(compared),
+        whole_(paired_estimator(shares_.sample())),
+        domains_(shares_.sample(), classes(), [this](const Cell& cell) { return shares_.classes(cell.row); }),
+        ious_(classes()) {
+    for (std::size_t first = 0; first < maps_; ++first) {
+      for (std::size_t second = first + 1; second < maps_; ++second)
+        pairs.push_back({first, second, {.per_class = std::vector<ClassDifference>(classes())}});
+    }
+  }
+
+  [[nodiscard]] std::size_t classes() const { return shares_.sample().classes.size(); }
+
+  void add_class(ClassIndex k) {
+    const Sample own = domains_.sample(k);
+    std::vector<std::size_t> entries;
+    const Estimator estimator(paired_estimator(own), [&](const Cell& cell) {
+      const std::span<const ClassIndex> shown = shares_.classes(cell.row);
+      entries.push_back(shares_.first_entry(cell.row) + (std::ranges::find(shown, k) - shown.begin()));
+      return static_cast<std::int32_t>(entries.size() - 1);
+    });
+    const auto add = [&](Figure ClassDifference::* member, const OutcomeScores& scores) {
+      ClassFigure figure(estimator, shares_, entries, k, scores, maps_, z_);
+      for (MapPair& pair : pairs)
+        pair.differences.per_class[k].*member = finished(figure.difference(pair.first, pair.second));
+      return std::move(figure.by_map);
+    };
+    add(&ClassDifference::users_accuracy, kUsersAccuracy);
+    add(&ClassDifference::producers_accuracy, kProducersAccuracy);
+    if (criterion_ == Criterion::kMeanIou)
+      ious_[k] = add(&ClassDifference::iou, scores_of(class_ratios(1), &ClassAccuracy::iou));
+  }
+
+  /// Once the classes are done.
+  void add_overall(MapPair& pair, bool find_p) const {
+    const RatioEstimate overall = estimate_paired(
+        whole_, 0,
+        [&](std::size_t row) {
+          return Score{shares_.right(row, pair.first) - shares_.right(row, pair.second), 1};
+        },
+        [](ClassIndex first, ClassIndex second, ClassIndex reference) {
+          return first == kOutside
+                     ? Score{}
+                     : Score{(first == reference ? 1.0 : 0.0) - (second == reference ? 1.0 : 0.0), 1};
+        },
+        {-1, 1});
+    std::function<Figure(double)> lead = [&](double z) { return overall.ratio(z); };
+    pair.criterion = criterion_;
+    pair.differences.overall_accuracy = finished(lead(z_));
+    if (criterion_ == Criterion::kMeanIou) {
+      lead = MeanIouDifference(whole_, shares_, ious_, {pair.first, pair.second});
+      pair.differences.macro_iou = finished(lead(z_));
+    }
+    if (find_p) pair.p = p_of_difference(lead, pair.lead().value, options_.interval);
+  }
+
+  std::vector<MapPair> pairs;
+
+ private:
+  [[nodiscard]] Figure finished(const Figure& figure) const {
+    const double value = without_rounding(figure.value);
+    return shares_.sample().has_sampling_error()
+               ? by_method(with_limits(value, figure.se, {figure.low, figure.high}), options_)
+               : Figure{value};
+  }
+
+  std::size_t maps_;
+  FigureOptions options_;
+  double z_;
+  Criterion criterion_;
+  UnitShares shares_;
+  Estimator whole_;
+  Domains domains_;                               ///< By class.
+  std::vector<std::vector<RatioEstimate>> ious_;  ///< By class and map.
+};
 
 }  // namespace
 
-Differences estimate_differences(const Sample& paired, const FigureOptions& options, Criterion criterion) {
-  const double z = z_quantile(options.confidence);
-  const auto finished = [&](const Figure& figure) {
-    const double value = without_rounding(figure.value);
-    return paired.has_sampling_error()
-               ? by_method(with_limits(value, figure.se, {figure.low, figure.high}), options)
-               : Figure{value};
-  };
-  Differences differences{finished(overall_difference(paired_estimator(paired)).ratio(z))};
-  if (criterion == Criterion::kMeanIou) differences.macro_iou = finished(MeanIouDifference(paired)(z));
-  const OutcomeScores iou = scores_of(class_ratios(1), &ClassAccuracy::iou);
-  const Domains classes = class_domains(paired);
-  for (ClassIndex k = 0; k < std::ssize(paired.classes); ++k) {
-    const Sample own = classes.sample(k);
-    const Estimator estimator = paired_estimator(own);
-    differences.per_class.push_back({finished(class_difference(estimator, k, kUsersAccuracy, z)),
-                                     finished(class_difference(estimator, k, kProducersAccuracy, z))});
-    if (criterion == Criterion::kMeanIou)
-      differences.per_class.back().iou = finished(class_difference(estimator, k, iou, z));
-  }
-  return differences;
-}
-
-double p_from_limits(const Sample& paired, IntervalMethod method, Criterion criterion) {
-  if (criterion == Criterion::kMeanIou) return p_of_difference(MeanIouDifference(paired), method);
-  const RatioEstimate difference = overall_difference(paired_estimator(paired));
-  return p_of_difference([&](double z) { return difference.ratio(z); }, method);
+std::vector<MapPair> differences_of_pairs(const ComparedSample& compared, const FigureOptions& options,
+                                          Criterion criterion, bool find_p, const ForEach& for_each) {
+  PairDifferences all(compared, options, criterion);
+  for_each(all.classes(), [&](std::size_t k) { all.add_class(static_cast<ClassIndex>(k)); });
+  for_each(all.pairs.size(), [&](std::size_t i) { all.add_overall(all.pairs[i], find_p); });
+  return std::move(all.pairs);
 }
 
 }  // namespace mapacc

@@ -9,11 +9,19 @@
 namespace mapacc {
 namespace {
 
-Score mean_score(const PooledStratum& stratum, std::span<const Score> scores) {
+constexpr std::size_t kRoomKept = 1 << 16;
+
+/// Sets each cell's score to `of(cell, its score)`, and gives their mean.
+template <class Of>
+Score rescore(const PooledStratum& stratum, std::span<Score> scores, Of of) {
   // About one of the scores, so that a constant one has exactly itself as its mean.
+  const Score first = scores[0] = of(stratum.cells[0], scores[0]);
   Score sum;
-  for (std::size_t i = 0; i < scores.size(); ++i) sum += stratum.cells[i].count * (scores[i] - scores[0]);
-  return scores[0] + Score{sum.a / stratum.sizes.sum, sum.b / stratum.sizes.sum};
+  for (std::size_t i = 1; i < scores.size(); ++i) {
+    const Score score = scores[i] = of(stratum.cells[i], scores[i]);
+    sum += stratum.cells[i].count * (score - first);
+  }
+  return first + Score{sum.a / stratum.sizes.sum, sum.b / stratum.sizes.sum};
 }
 
 Score sum_of_parts(std::span<const PooledStratum::Part> parts, std::span<const Score> scores) {
@@ -55,10 +63,20 @@ void for_each_unit(const PooledStratum& stratum, std::span<const Score> scores, 
 /// Estimated priors solve q = P prior, so a unit that adds to P takes from the priors that its source speaks
 /// for.
 std::vector<Score> scores_through_priors(const SolvedPriors& solved, std::span<const Score> means) {
-  std::vector<Score> through(solved.inverse[0].size());
+  // To a figure of one class most strata are alike, so only the others need their row of the inverse.
+  Score usual;
+  int lead = 0;
+  for (const Score mean : means) {
+    if (lead == 0) usual = mean;
+    lead += mean == usual ? 1 : -1;
+  }
+  std::vector<Score> through;
+  for (const double sum : solved.inverse_sums) through.push_back(sum * usual);
   for (std::size_t h = 0; h < means.size(); ++h) {
-    for (std::size_t source = 0; source < through.size() && means[h] != Score{}; ++source)
-      through[source] += solved.inverse[h][source] * means[h];
+    const Score own = means[h] - usual;
+    if (own == Score{}) continue;
+    for (std::size_t source = 0; source < through.size(); ++source)
+      through[source] += solved.inverse[h][source] * own;
   }
   return through;
 }
@@ -69,9 +87,9 @@ double prior_error(const Estimator& estimator, std::span<const double> gains) {
   std::vector<Score> scores;
   for (std::size_t h = 0; h < estimator.strata().size(); ++h) {
     const PooledStratum& stratum = estimator.strata()[h];
-    scores.clear();
-    for (const Cell& cell : stratum.cells) scores.push_back({gains[cell.source]});
-    const Score mean = mean_score(stratum, scores);
+    scores.resize(stratum.cells.size());
+    const Score mean =
+        rescore(stratum, scores, [&](const Cell& cell, Score) { return Score{gains[cell.source]}; });
     for (Score& score : scores) score = score - mean;
     double of_sites = 0;
     const PowerSums sums = sum_units(
@@ -101,6 +119,15 @@ Estimator::Estimator(const Sample& sample, Weights weights) : sample_(sample), w
     prior_errors_.push_back(prior_error(*this, gains));
 }
 
+Estimator::Estimator(const Estimator& finer, const std::function<std::int32_t(const Cell&)>& row_of)
+    : sample_(finer.sample_),
+      weights_(finer.weights_),
+      prior_errors_(finer.prior_errors_),
+      sites_(finer.sites_),
+      units_(finer.units_) {
+  for (const PooledStratum& stratum : finer.strata_) strata_.emplace_back(stratum, row_of);
+}
+
 bool Estimator::has_bearing(std::size_t stratum) const {
   const std::vector<Cell>& cells = strata_[stratum].cells;
   if (!weights_.solved && shows_no_class(sample_.strata[stratum]))
@@ -109,13 +136,17 @@ bool Estimator::has_bearing(std::size_t stratum) const {
 }
 
 RatioEstimate Estimator::estimate(const Scoring& scoring, std::span<const double> copies) const {
-  std::vector<std::vector<Score>> scores(strata_.size());
+  std::size_t cells = 0;
+  for (const PooledStratum& stratum : strata_) cells += stratum.cells.size();
+  // Kept for the next figure, as fresh pages for a million scores cost more than filling them.
+  thread_local std::vector<Score> room;
+  if (room.size() < cells || room.size() > 2 * cells + kRoomKept) room = std::vector<Score>(cells);
+  std::vector<std::span<Score>> scores(strata_.size());
   std::vector<Score> means(strata_.size());
-  for (std::size_t h = 0; h < strata_.size(); ++h) {
+  for (std::size_t h = 0, used = 0; h < strata_.size(); used += scores[h++].size()) {
     if (!has_bearing(h)) continue;
-    scores[h].resize(strata_[h].cells.size());
-    std::ranges::transform(strata_[h].cells, scores[h].begin(), std::cref(scoring.of));
-    means[h] = mean_score(strata_[h], scores[h]);
+    scores[h] = std::span(room).subspan(used, strata_[h].cells.size());
+    means[h] = rescore(strata_[h], scores[h], [&](const Cell& cell, Score) { return scoring.of(cell); });
   }
   const bool through_priors = weights_.solved && !scoring.free_of_priors;
   const std::vector<Score> through =
@@ -128,9 +159,8 @@ RatioEstimate Estimator::estimate(const Scoring& scoring, std::span<const double
     const PooledStratum& stratum = strata_[h];
     const double weight_error = through_priors ? prior_errors_[h] : 0;
     if (weight(h) + weight_error == 0 || scores[h].empty()) continue;
-    for (std::size_t i = 0; through_priors && i < scores[h].size(); ++i)
-      scores[h][i] = scores[h][i] - through[stratum.cells[i].source];
-    const Score centre = through_priors ? mean_score(stratum, scores[h]) : means[h];
+    const auto less_priors = [&](const Cell& cell, Score score) { return score - through[cell.source]; };
+    const Score centre = through_priors ? rescore(stratum, scores[h], less_priors) : means[h];
     for (Score& score : scores[h]) score = score - origin(centre);
 
     const double times = copies.empty() ? 1 : copies[h];

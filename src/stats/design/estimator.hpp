@@ -31,6 +31,9 @@ class Estimator {
  public:
   /// The sample outlives it.
   Estimator(const Sample& sample, Weights weights);
+  /// For scores that depend on a cell only through `row_of(cell)`, which becomes its row. A million units
+  /// with a few such rows then cost a figure no more than a few.
+  Estimator(const Estimator& finer, const std::function<std::int32_t(const Cell&)>& row_of);
 
   [[nodiscard]] const Sample& sample() const { return sample_; }
   [[nodiscard]] const Weights& weights() const { return weights_; }

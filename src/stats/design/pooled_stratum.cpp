@@ -97,4 +97,38 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
   sizes += outside_sizes;
 }
 
+PooledStratum::PooledStratum(const PooledStratum& finer,
+                             const std::function<std::int32_t(const Cell&)>& row_of)
+    : sizes(finer.sizes),
+      mixed(finer.mixed),
+      parts(finer.parts),
+      has_outside(finer.has_outside),
+      outside_sizes(finer.outside_sizes),
+      outside_parts(finer.outside_parts),
+      outside_products(finer.outside_products) {
+  PositionIndex index;
+  const bool has_parts = !parts.empty() || !outside_parts.empty() || !outside_products.empty();
+  std::vector<std::uint32_t> places;
+  for (std::size_t i = 0; i < finer.cells.size(); ++i) {
+    Cell cell = finer.cells[i];
+    if (cell.map != kOutside) cell.row = row_of(cell);
+    const std::uint32_t place = index.find_or_add(
+        hash_with(cell.row, cell.source), static_cast<std::uint32_t>(cells.size()), [&](std::uint32_t other) {
+          return cells[other].row == cell.row && cells[other].source == cell.source;
+        });
+    if (place == cells.size()) {
+      cells.push_back(cell);
+      pure.push_back(finer.pure[i]);
+    } else {
+      cells[place].count += cell.count;
+      pure[place] += finer.pure[i];
+    }
+    if (has_parts) places.push_back(place);
+  }
+  for (Part& part : parts) part.cell = places[part.cell];
+  for (Part& part : outside_parts) part.cell = places[part.cell];
+  for (Product& product : outside_products)
+    product = {places[product.first], places[product.second], product.sum};
+}
+
 }  // namespace mapacc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct PooledStratum {
   };
 
   explicit PooledStratum(const Stratum& stratum);
+  /// The same units, where each cell in the population has the row `row_of(cell)`. Those with one
+  /// row and source become one.
+  PooledStratum(const PooledStratum& finer, const std::function<std::int32_t(const Cell&)>& row_of);
 
   /// Calls `visit(parts, site)`.
   template <class Visit>

@@ -11,6 +11,8 @@
 namespace mapacc {
 namespace {
 
+/// The work grows with the cube of their number.
+constexpr std::size_t kMostSolvedClasses = 1000;
 constexpr double kLargestSafeGain = 5;
 /// Beyond this gain, rounding alone would show in the priors.
 constexpr double kSingularGain = 1e7;
@@ -120,6 +122,13 @@ void warn_of_misfit(const Sample& sample, const Eigen::VectorXd& unbounded, doub
 }
 
 SolvedPriors solve_priors(const Sample& sample, Warnings& warnings) {
+  if (const std::size_t classes = std::max(sample.source_areas.size(), sample.strata.size());
+      classes > kMostSolvedClasses) {
+    fail(
+        "cannot estimate the priors of {} classes: the limit is {}. Give the priors with <<priors>>, or "
+        "reclassify the map and the reference",
+        classes, kMostSolvedClasses);
+  }
   const Eigen::MatrixXd p = map_given_stratum(sample);
   const Eigen::VectorXd q = mapped_shares(sample);
   require_solvable(sample, p, q);
@@ -139,6 +148,7 @@ SolvedPriors solve_priors(const Sample& sample, Warnings& warnings) {
 
   SolvedPriors solved{.priors = {priors.begin(), priors.end()}};
   for (const auto& row : inverse.rowwise()) solved.inverse.emplace_back(row.begin(), row.end());
+  for (const auto& column : inverse.colwise()) solved.inverse_sums.push_back(column.sum());
   return solved;
 }
 

@@ -10,6 +10,7 @@ struct SolvedPriors {
   std::vector<double> priors;  ///< By stratum.
   /// G, the inverse of P: how fast each stratum's prior changes with each map class's share.
   std::vector<std::vector<double>> inverse;
+  std::vector<double> inverse_sums;  ///< By source, over the strata.
 };
 
 /// What each stratum of a sample counts for.

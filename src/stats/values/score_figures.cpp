@@ -18,14 +18,14 @@ struct Called {
 
 class RocCurve {
  public:
-  RocCurve(std::span<const Level> levels, double beta) : beta_squared_(beta * beta) {
+  RocCurve(std::span<const Level> levels, double beta) : levels_(levels), beta_squared_(beta * beta) {
     for (const Level& level : levels) {
       if (level.positives + level.negatives == 0) continue;
       area_ += level.negatives * (positives_ + level.positives / 2);
       positives_ += level.positives;
       negatives_ += level.negatives;
       precisions_ += level.positives * positives_ / (positives_ + negatives_);
-      steps_.push_back({level.score, positives_, negatives_});
+      ++steps_;
     }
   }
 
@@ -48,6 +48,15 @@ class RocCurve {
   }
 
  private:
+  template <class Visit>
+  void for_each_step(Visit visit) const {
+    Called at;
+    for (const Level& level : levels_) {
+      if (level.positives + level.negatives == 0) continue;
+      visit(at = {level.score, at.hits + level.positives, at.false_alarms + level.negatives});
+    }
+  }
+
   [[nodiscard]] double sensitivity(const Called& at) const { return at.hits / positives_; }
   [[nodiscard]] double specificity(const Called& at) const { return 1 - at.false_alarms / negatives_; }
   static double precision(const Called& at) { return at.hits / (at.hits + at.false_alarms); }
@@ -58,14 +67,14 @@ class RocCurve {
   /// The highest threshold of the greatest merit; none where no merit is defined.
   template <class Merit>
   [[nodiscard]] std::optional<Threshold> best(Merit merit) const {
-    const Called* chosen = nullptr;
+    std::optional<Called> chosen;
     double most = -1;
-    for (const Called& at : steps_) {
-      if (!(merit(at) > most + kRateSlack)) continue;
+    for_each_step([&](const Called& at) {
+      if (!(merit(at) > most + kRateSlack)) return;
       most = merit(at);
-      chosen = &at;
-    }
-    if (chosen == nullptr) return std::nullopt;
+      chosen = at;
+    });
+    if (!chosen) return std::nullopt;
     Threshold threshold{chosen->score,          ErrorMatrix(2),       {sensitivity(*chosen)},
                         {specificity(*chosen)}, {precision(*chosen)}, {f_beta(*chosen)}};
     threshold.matrix(0, 0) = chosen->hits;
@@ -78,22 +87,27 @@ class RocCurve {
   /// Keeps a point wherever the next would lie more than a step along the ROC curve, which is 2 long.
   [[nodiscard]] std::vector<CurvePoint> thinned() const {
     constexpr std::size_t kMostPoints = 400;
-    const double step = steps_.size() <= kMostPoints ? -1 : 4.0 / (kMostPoints - 2);
+    const double step = steps_ <= kMostPoints ? -1 : 4.0 / (kMostPoints - 2);
     const auto along = [&](const Called& at) { return sensitivity(at) + 1 - specificity(at); };
     std::vector<CurvePoint> curve;
     double last = 0;
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-      const Called& at = steps_[i];
-      if (i > 0 && i + 1 < steps_.size() && along(steps_[i + 1]) - last <= step) continue;
+    const auto keep = [&](const Called& at) {
       curve.push_back({at.score, at.false_alarms / negatives_, sensitivity(at), precision(at)});
       last = along(at);
-    }
+    };
+    std::optional<Called> before;
+    for_each_step([&](const Called& next) {
+      if (before && (curve.empty() || along(next) - last > step)) keep(*before);
+      before = next;
+    });
+    keep(*before);
     return curve;
   }
 
+  std::span<const Level> levels_;
   double beta_squared_;
   double positives_ = 0, negatives_ = 0, area_ = 0, precisions_ = 0;
-  std::vector<Called> steps_;
+  std::size_t steps_ = 0;  ///< The levels that have any weight.
 };
 
 std::vector<ReliabilityBin> describe_reliability(const Reliability& sums, double total) {

@@ -1,5 +1,9 @@
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "stats/values/score_totals.hpp"
@@ -8,11 +12,30 @@
 namespace mapacc {
 namespace {
 
-/// One class against the rest, sorted by score.
+/// For a negative and for a positive row of one level.
+using ByKind = std::array<double, 2>;
+
+/// One class against the rest, sorted by score. It serves each class in turn, which spares fresh memory.
 struct Ranking {
+  struct Place {
+    std::uint32_t row, level;
+  };
+
   std::vector<std::uint8_t> positive;  ///< By row: 1 or 0.
   std::vector<Level> levels;
-  std::vector<std::uint32_t> level_of;  ///< By row.
+  std::vector<Place> order;
+  std::vector<ByKind> influences;  ///< By level, for the figure in hand.
+
+  /// Leaves the levels without weight.
+  void rank(const ScoreRows& rows, std::size_t candidate);
+  /// Without `weights`, each row has 1.
+  void weigh(std::span<const double> weights);
+
+  [[nodiscard]] std::vector<double> influence_by_row() const {
+    std::vector<double> values(order.size());
+    for (const auto [row, level] : order) values[row] = influences[level][positive[row]];
+    return values;
+  }
 
   [[nodiscard]] PossibleScores possible(std::vector<Score> if_negative,
                                         std::vector<Score> if_positive) const {
@@ -21,22 +44,57 @@ struct Ranking {
   }
 };
 
-Ranking rank_rows(const ScoreRows& rows, std::size_t candidate, std::span<const double> weights) {
-  Ranking ranking;
-  ranking.positive.reserve(rows.size());
-  for (const std::int32_t truth : rows.truth)
-    ranking.positive.push_back(std::cmp_equal(truth, candidate) ? 1 : 0);
-  std::vector<std::pair<double, std::uint32_t>> order(rows.size());
-  for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = {rows.scores[candidate][i], i};
-  std::sort(order.begin(), order.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
-  ranking.level_of.resize(rows.size());
-  for (const auto& [score, row] : order) {
-    if (ranking.levels.empty() || ranking.levels.back().score != score) ranking.levels.push_back({score});
-    ranking.levels.back().positives += weights[row] * ranking.positive[row];
-    ranking.levels.back().negatives += weights[row] * (1 - ranking.positive[row]);
-    ranking.level_of[row] = static_cast<std::uint32_t>(ranking.levels.size() - 1);
+/// Sorts by the upper half of each number, and keeps the order of those that are level there.
+void sort_by_upper_half(std::vector<std::uint64_t>& numbers, std::vector<std::uint64_t>& room) {
+  constexpr int kBits = 11;
+  room.resize(numbers.size());
+  for (int shift = 32; shift < 64; shift += kBits) {
+    const auto digit = [shift](std::uint64_t number) { return (number >> shift) % (1 << kBits); };
+    std::array<std::uint32_t, 1 << kBits> next{};
+    for (const std::uint64_t number : numbers) ++next[digit(number)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::uint32_t{0});
+    for (const std::uint64_t number : numbers) room[next[digit(number)]++] = number;
+    numbers.swap(room);
   }
-  return ranking;
+}
+
+void Ranking::rank(const ScoreRows& rows, std::size_t candidate) {
+  const std::vector<double>& scores = rows.scores[candidate];
+  positive.clear();
+  for (const std::int32_t truth : rows.truth) positive.push_back(std::cmp_equal(truth, candidate) ? 1 : 0);
+  // The upper bits of a score, turned so that they rise as it falls, and below them the row.
+  std::vector<std::uint64_t> keys(rows.size()), room;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    const auto bits = std::bit_cast<std::uint64_t>(scores[row] + 0.0);  // Adding 0 turns -0 into 0.
+    keys[row] = (bits >> 63 != 0 ? bits : bits ^ (~std::uint64_t{0} >> 1)) >> 32 << 32 | row;
+  }
+  sort_by_upper_half(keys, room);
+
+  order.clear();
+  levels.clear();
+  levels.reserve(keys.size());
+  std::vector<std::pair<double, std::uint32_t>> near;
+  for (std::size_t row = 0; row < keys.size(); ++row)
+    room[row] = std::bit_cast<std::uint64_t>(scores[static_cast<std::uint32_t>(keys[row])]);
+  for (std::size_t first = 0; first < keys.size(); first += near.size()) {
+    near.clear();
+    for (std::size_t i = first; i < keys.size() && keys[i] >> 32 == keys[first] >> 32; ++i)
+      near.emplace_back(-std::bit_cast<double>(room[i]), static_cast<std::uint32_t>(keys[i]));
+    if (!std::ranges::is_sorted(near)) std::ranges::sort(near);
+    for (const auto& [negated, row] : near) {
+      if (levels.empty() || levels.back().score != -negated) levels.push_back({-negated});
+      order.push_back({row, static_cast<std::uint32_t>(levels.size() - 1)});
+    }
+  }
+}
+
+void Ranking::weigh(std::span<const double> weights) {
+  for (Level& level : levels) level = {level.score};
+  for (const auto [row, level] : order) {
+    const double weight = weights.empty() ? 1 : weights[row];
+    levels[level].positives += weight * positive[row];
+    levels[level].negatives += weight * (1 - positive[row]);
+  }
 }
 
 /// A figure of one class, with how fast it changes with the weight of a row.
@@ -54,68 +112,82 @@ struct Linearised {
 
 /// The AUC is the positives' mean share of negatives below them, and the negatives' mean share of positives
 /// above them: their placement values (DeLong, DeLong & Clarke-Pearson 1988).
-Linearised linearise_auc(const Ranking& ranking, double auc) {
-  std::vector<Level> before;  // Each level's own units count half.
+Linearised linearise_auc(Ranking& ranking, double auc) {
+  std::vector<ByKind>& influences = ranking.influences;
+  influences.clear();
+  influences.reserve(ranking.levels.size());
   Level passed;
   for (const Level& level : ranking.levels) {
-    before.push_back({0, passed.positives + level.positives / 2, passed.negatives + level.negatives / 2});
+    // Each level's own units count half.
+    influences.push_back({passed.positives + level.positives / 2, passed.negatives + level.negatives / 2});
     passed = {0, passed.positives + level.positives, passed.negatives + level.negatives};
   }
-  auto influence = by_row(ranking.level_of.size(), [&](std::size_t i) {
-    const Level& above = before[ranking.level_of[i]];
-    return ranking.positive[i] > 0 ? (1 - above.negatives / passed.negatives - auc) / passed.positives
-                                   : (above.positives / passed.positives - auc) / passed.negatives;
-  });
+  for (ByKind& own : influences) {
+    const auto [positives_above, negatives_above] = own;
+    own = {(positives_above / passed.positives - auc) / passed.negatives,
+           (1 - negatives_above / passed.negatives - auc) / passed.positives};
+  }
   const auto among = [&](double weight) { return Limits{-auc / weight, (1 - auc) / weight}; };
-  return {auc, std::move(influence), among(passed.negatives), among(passed.positives)};
+  return {auc, ranking.influence_by_row(), among(passed.negatives), among(passed.positives)};
 }
 
 /// A row weighs in through the precision at its own score, if it is positive, and through that at every lower
 /// one.
-Linearised linearise_precision(const Ranking& ranking, double value) {
-  const std::size_t levels = ranking.levels.size();
-  std::vector<double> precision(levels);
-  std::vector<double> pull(levels);
+Linearised linearise_precision(Ranking& ranking, double value) {
+  std::vector<ByKind>& influences =
+      ranking.influences;  // At first a level's precision and its pull on the figure.
+  influences.clear();
   double hits = 0;
   double called = 0;
-  for (std::size_t l = 0; l < levels; ++l) {
-    hits += ranking.levels[l].positives;
-    called += ranking.levels[l].positives + ranking.levels[l].negatives;
-    precision[l] = called > 0 ? hits / called : 0;
-    pull[l] = called > 0 ? ranking.levels[l].positives / called : 0;
+  for (const Level& level : ranking.levels) {
+    hits += level.positives;
+    called += level.positives + level.negatives;
+    influences.push_back(called > 0 ? ByKind{hits / called, level.positives / called} : ByKind{});
   }
-  // By level: how a positive and a negative there change the precisions from there down.
-  std::vector<Level> change(levels + 1);
-  for (std::size_t l = levels; l-- > 0;) {
-    change[l] = {0, change[l + 1].positives + pull[l] * (1 - precision[l]),
-                 change[l + 1].negatives - pull[l] * precision[l]};
+  Level change;  // How a positive and a negative at a level change the precisions from there down.
+  for (ByKind& own : influences | std::views::reverse) {
+    const auto [precision, pull] = own;
+    change = {0, change.positives + pull * (1 - precision), change.negatives - pull * precision};
+    own = {change.negatives / hits, (precision - value + change.positives) / hits};
   }
-  const auto of_positive = [&](std::size_t l) { return (precision[l] - value + change[l].positives) / hits; };
-  auto influence = by_row(ranking.level_of.size(), [&](std::size_t i) {
-    const std::size_t l = ranking.level_of[i];
-    return ranking.positive[i] > 0 ? of_positive(l) : change[l].negatives / hits;
-  });
   // The extremes are a row above all others, where a positive has a precision of 1, and one below them.
   return {value,
-          std::move(influence),
-          {change[0].negatives / hits, 0},
-          {(hits / called - value) / hits, (1 - value + change[0].positives) / hits}};
+          ranking.influence_by_row(),
+          {change.negatives / hits, 0},
+          {(hits / called - value) / hits, (1 - value + change.positives) / hits}};
 }
 
-void add_threshold_limits(Threshold& threshold, std::span<const double> scores, const Ranking& ranking,
+void add_threshold_limits(ClassScores& figures, std::span<const double> scores, const Ranking& ranking,
                           const WeightedRows& design, double beta) {
-  const auto share = [&](auto of) {
-    return design.share(
-        [&](std::size_t i) { return of(ranking.positive[i], scores[i] >= threshold.score ? 1 : 0); },
-        ranking.possible({of(0, 0), of(0, 1)}, {of(1, 0), of(1, 1)}));
-  };
-  threshold.sensitivity = share([](double positive, double called) { return positive * Score{called, 1}; });
-  threshold.specificity =
-      share([](double positive, double called) { return (1 - positive) * Score{1 - called, 1}; });
-  threshold.precision = share([](double positive, double called) { return called * Score{positive, 1}; });
-  threshold.f_beta = share([&](double positive, double called) {
-    return Score{positive * called, (beta * beta * positive + called) / (1 + beta * beta)};
+  const std::array thresholds{&figures.optimal, &figures.best_f_beta, &figures.strict, &figures.lenient};
+  std::array<double, thresholds.size()> least{};
+  std::ranges::transform(thresholds, least.begin(), [](const auto* one) { return *one ? (*one)->score : 0; });
+  // A row's group has a bit for being positive, and then one for each threshold that calls it so.
+  const Estimator groups = design.grouped([&](std::size_t i) {
+    std::int32_t group = ranking.positive[i];
+    for (std::size_t t = 0; t < least.size(); ++t)
+      group |= static_cast<std::int32_t>(scores[i] >= least[t]) << (t + 1);
+    return group;
   });
+  for (std::size_t t = 0; t < thresholds.size(); ++t) {
+    if (!*thresholds[t]) continue;
+    const auto share = [&](auto of) {
+      const auto bit = [](std::size_t group, std::size_t place) {
+        return static_cast<double>((group >> place) & 1);
+      };
+      return design.share(
+          groups, [&](std::size_t group) { return of(bit(group, 0), bit(group, t + 1)); },
+          {{{of(0, 0), of(0, 1)}, {of(1, 0), of(1, 1)}}, [](std::size_t group) { return group & 1; }});
+    };
+    Threshold& threshold = **thresholds[t];
+    threshold.sensitivity = share([](double positive, double called) { return positive * Score{called, 1}; });
+    threshold.specificity =
+        share([](double positive, double called) { return (1 - positive) * Score{1 - called, 1}; });
+    threshold.precision = share([](double positive, double called) { return called * Score{positive, 1}; });
+    threshold.f_beta = share([&](double positive, double called) {
+      return Score{positive * called, (beta * beta * positive + called) / (1 + beta * beta)};
+    });
+  }
 }
 
 /// A weighted mean of a figure over the classes, gathered class by class.
@@ -204,13 +276,22 @@ void add_brier_limits(const ScoreRows& rows, const WeightedRows& design, ScoreFi
 
 void add_reliability_limits(const Standings& standings, const WeightedRows& design, ScoreFigures& figures) {
   const std::vector<Score> possible{{0, 0}, {0, 1}, {1, 1}};
+  // Rows of one bin are alike where they are right, or wrong, or tied with as many others.
+  const auto bin_of = [&](std::size_t i) { return reliability_bin(standings.best[i]); };
+  const Estimator groups = design.grouped([&](std::size_t i) {
+    return static_cast<std::int32_t>(
+        bin_of(i) +
+        kReliabilityBins * (standings.above[i] > 0 ? 0 : static_cast<std::size_t>(standings.level[i])));
+  });
   for (std::size_t bin = 0; bin < kReliabilityBins; ++bin) {
     Figure& observed = figures.reliability[bin].observed;
     if (!observed.defined()) continue;
-    const auto score = [&](std::size_t i) {
-      return reliability_bin(standings.best[i]) == bin ? Score{standings.hit(i, 1), 1} : Score{};
+    const auto score = [&](std::size_t group) {
+      const std::size_t tied = group / kReliabilityBins;
+      return group % kReliabilityBins == bin ? Score{tied > 0 ? 1 / static_cast<double>(tied) : 0, 1}
+                                             : Score{};
     };
-    const Figure share = design.share(score, {{possible}});
+    const Figure share = design.share(groups, score, {{possible}});
     observed = with_limits(observed.value, share.se, {share.low, share.high});
   }
 }
@@ -237,18 +318,28 @@ void add_loss_limits(const ScoreRows& rows, const Standings& standings, const We
 
 }  // namespace
 
-ScoreEstimate estimate_scores(const ScoreRows& rows, const WeightedRows* design, const ScoreOptions& options,
-                              const FigureOptions& figure_options) {
-  const std::vector<double> ones(design == nullptr ? rows.size() : 0, 1);
-  const std::span<const double> weights = design == nullptr ? ones : design->weights();
+ScoreSums sum_scores(const ScoreRows& rows) {
+  ScoreSums sums(rows.scores.size());
+  Standings standings;
+  sums.add(rows, std::vector<double>(rows.size(), 1), standings);
+  return sums;
+}
+
+ScoreEstimate estimate_scores(const ScoreRows& rows, const ScoreSums& plain, const WeightedRows* design,
+                              const ScoreOptions& options, const FigureOptions& figure_options) {
   const bool sampled = design != nullptr && design->sampled();
   ClassMean macro_auc(rows, false), weighted_auc(rows, true);
   ClassMean macro_precision(rows, false), weighted_precision(rows, true);
-  std::vector<ClassScores> per_class;
+  std::vector<ClassScores> plain_classes, weighted_classes;
+  Ranking ranking;
   for (std::size_t c = 0; c < rows.scores.size(); ++c) {
-    const Ranking ranking = rank_rows(rows, c, weights);
+    ranking.rank(rows, c);
+    ranking.weigh({});
+    plain_classes.push_back(describe_levels(ranking.levels, options, figure_options.beta));
+    if (design == nullptr) continue;
+    ranking.weigh(design->weights());
     ClassScores& scores =
-        per_class.emplace_back(describe_levels(ranking.levels, options, figure_options.beta));
+        weighted_classes.emplace_back(describe_levels(ranking.levels, options, figure_options.beta));
     if (!sampled || !scores.auc.defined()) continue;
     const auto add = [&](const Linearised& figure, ClassMean& macro, ClassMean& weighted) {
       macro.add(c, figure, scores.share);
@@ -258,30 +349,27 @@ ScoreEstimate estimate_scores(const ScoreRows& rows, const WeightedRows* design,
     scores.auc = add(linearise_auc(ranking, scores.auc.value), macro_auc, weighted_auc);
     scores.average_precision = add(linearise_precision(ranking, scores.average_precision.value),
                                    macro_precision, weighted_precision);
-    for (auto* threshold : {&scores.optimal, &scores.best_f_beta, &scores.strict, &scores.lenient}) {
-      if (*threshold)
-        add_threshold_limits(**threshold, rows.scores[c], ranking, *design, figure_options.beta);
-    }
+    add_threshold_limits(scores, rows.scores[c], ranking, *design, figure_options.beta);
   }
+  ScoreEstimate estimate{describe_scores(std::move(plain_classes), plain, options)};
+  if (design == nullptr) return estimate;
+  ranking = {};
 
   ScoreSums sums(rows.scores.size());
   Standings standings;
-  sums.add(rows, weights, standings);
-  ScoreFigures figures = describe_scores(std::move(per_class), sums, options);
-  Warnings warnings;
-  if (sampled) {
-    macro_auc.add_limits(figures.macro_auc, *design);
-    weighted_auc.add_limits(figures.weighted_auc, *design);
-    macro_precision.add_limits(figures.macro_average_precision, *design);
-    weighted_precision.add_limits(figures.weighted_average_precision, *design);
-    if (figures.mrr.defined()) add_rank_limits(standings, *design, figures);
-  }
-  if (sampled && sums.probabilities()) {
-    add_brier_limits(rows, *design, figures);
-    add_reliability_limits(standings, *design, figures);
-    add_loss_limits(rows, standings, *design, figures.log_loss, warnings);
-  }
-  return {std::move(figures), std::move(sums), std::move(warnings)};
+  sums.add(rows, design->weights(), standings);
+  ScoreFigures& figures = estimate.weighted = describe_scores(std::move(weighted_classes), sums, options);
+  if (!sampled) return estimate;
+  macro_auc.add_limits(figures.macro_auc, *design);
+  weighted_auc.add_limits(figures.weighted_auc, *design);
+  macro_precision.add_limits(figures.macro_average_precision, *design);
+  weighted_precision.add_limits(figures.weighted_average_precision, *design);
+  if (figures.mrr.defined()) add_rank_limits(standings, *design, figures);
+  if (!sums.probabilities()) return estimate;
+  add_brier_limits(rows, *design, figures);
+  add_reliability_limits(standings, *design, figures);
+  add_loss_limits(rows, standings, *design, figures.log_loss, estimate.warnings);
+  return estimate;
 }
 
 }  // namespace mapacc

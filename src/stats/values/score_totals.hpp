@@ -97,15 +97,17 @@ ScoreFigures describe_scores(std::vector<ClassScores> per_class, const ScoreSums
 /// Scales the matrices of all thresholds to sum to 1.
 void as_shares(ScoreFigures& figures);
 
-/// The exact figures of rows that are all at hand, and the sums behind them.
+/// The sums of rows that are all at hand, each counted once.
+ScoreSums sum_scores(const ScoreRows& rows);
+
+/// Their exact figures.
 struct ScoreEstimate {
-  ScoreFigures figures;
-  ScoreSums sums;
+  ScoreFigures plain;     ///< Each row counts once.
+  ScoreFigures weighted;  ///< By the design, if there is one, with the errors and limits that it supports.
   Warnings warnings;
 };
 
-/// Without a design each row counts once. With one, figures have the errors and limits that it supports.
-ScoreEstimate estimate_scores(const ScoreRows& rows, const WeightedRows* design, const ScoreOptions& options,
-                              const FigureOptions& figure_options);
+ScoreEstimate estimate_scores(const ScoreRows& rows, const ScoreSums& plain, const WeightedRows* design,
+                              const ScoreOptions& options, const FigureOptions& figure_options);
 
 }  // namespace mapacc

@@ -86,22 +86,32 @@ UnitSizes WeightedRows::units_in(const OfRow<bool>& domain) const {
   return units;
 }
 
-Scoring WeightedRows::scoring(const PossibleScores& possible, std::vector<Score> if_lone) const {
-  return {.allowed = [this, possible, if_lone = std::move(if_lone)](
+Scoring WeightedRows::scoring(const Estimator& estimator, const PossibleScores& possible,
+                              std::vector<Score> if_lone) const {
+  return {.allowed = [this, &estimator, possible, if_lone = std::move(if_lone)](
                          std::size_t h, std::span<const Score> through_priors, std::vector<Score>& allowed) {
     allowed.clear();
     for (const Score score : is_lone(h) && !if_lone.empty()
                                  ? if_lone
-                                 : possible_in(sample_.strata[h], estimator_.strata()[h], possible)) {
+                                 : possible_in(sample_.strata[h], estimator.strata()[h], possible)) {
       for (const Score through : through_priors) allowed.push_back(score - through);
     }
   }};
 }
 
 Figure WeightedRows::share(const OfRow<Score>& score, const PossibleScores& possible) const {
-  Scoring ratio = scoring(possible, {{0, 1}, {1, 1}});
+  return share(estimator_, score, possible);
+}
+
+Estimator WeightedRows::grouped(const OfRow<std::int32_t>& group_of) const {
+  return {estimator_, [&](const Cell& cell) { return group_of(cell.row); }};
+}
+
+Figure WeightedRows::share(const Estimator& groups, const OfRow<Score>& score,
+                           const PossibleScores& possible) const {
+  Scoring ratio = scoring(groups, possible, {{0, 1}, {1, 1}});
   ratio.of = [&](const Cell& cell) { return cell.row == kOutside ? Score{} : score(cell.row); };
-  return by_method(estimator_.estimate(ratio).ratio(z_), options_);
+  return by_method(groups.estimate(ratio).ratio(z_), options_);
 }
 
 Figure WeightedRows::of_ranks(double value, const OfRow<double>& influence,
@@ -112,7 +122,7 @@ Figure WeightedRows::of_ranks(double value, const OfRow<double>& influence,
   for (std::vector<Score>& kind : likely.by_kind) {
     for (Score& score : kind) score = kByChance / population_ * score;
   }
-  Scoring total = scoring(likely, {});
+  Scoring total = scoring(estimator_, likely, {});
   total.of = as_total(influence, population_);
   total.bounds = {-1, 1};
   const Figure change = estimator_.estimate(total).total(z_);
@@ -127,7 +137,7 @@ Spread WeightedRows::spread(const OfRow<double>& influence) const {
     seen = {{lowest / population_}, {highest / population_}};
   }
   Spread spread;
-  Scoring total = scoring({.by_kind = {std::vector<Score>()}}, seen);
+  Scoring total = scoring(estimator_, {.by_kind = {std::vector<Score>()}}, seen);
   total.of = as_total(influence, population_);
   total.on_residual = [&](Score residual, double units) {
     spread.cubes += units * residual.a * residual.a * residual.a;

@@ -45,6 +45,11 @@ class WeightedRows {
   /// The weighted sum of a over that of b, where 0 <= a <= b <= 1.
   [[nodiscard]] Figure share(const OfRow<Score>& score, const PossibleScores& possible) const;
 
+  /// For several such shares, whose scores depend only on a row's group, of which there are few.
+  [[nodiscard]] Estimator grouped(const OfRow<std::int32_t>& group_of) const;
+  /// `score` and the kinds of `possible` are by group, and all rows of a group are of one kind.
+  [[nodiscard]] Figure share(const Estimator& groups, const OfRow<Score>& score,
+                             const PossibleScores& possible) const;
   /// A figure from 0 to 1 that depends on how the rows rank. `influence` is how fast it changes with a row's
   /// weight, and `possible` holds such rates too.
   [[nodiscard]] Figure of_ranks(double value, const OfRow<double>& influence,
@@ -55,7 +60,8 @@ class WeightedRows {
 
  private:
   /// `if_lone` replaces the possible scores in a stratum of one unit, unless it is empty.
-  [[nodiscard]] Scoring scoring(const PossibleScores& possible, std::vector<Score> if_lone) const;
+  [[nodiscard]] Scoring scoring(const Estimator& estimator, const PossibleScores& possible,
+                                std::vector<Score> if_lone) const;
   [[nodiscard]] bool is_lone(std::size_t stratum) const;
 
   Sample sample_;  ///< Without its units, which the estimator holds.
