@@ -33,6 +33,7 @@ Labels look_up(const Counting& job, std::size_t map, const ReferenceData& data, 
       found[i].on_all_maps = false;
     } else if (const std::optional<std::uint32_t> state = majority_state(own, classes, i)) {
       found[i].state.in_aoi = found[i].state.in_aoi && own.states[*state].in_aoi;
+      if (map == job.finest) found[i].state.zone = own.states[*state].zone;
       if (own.states[*state].mapped()) found[i].state.labels.push_back(own.states[*state].labels[0]);
     } else {
       found[i].conflict = true;

@@ -204,6 +204,18 @@ def test_zones_are_domains(outlined):
     assert zone["per_class"][0]["mapped_net_change"] == (approx(mapped) if outlined else None)
 
 
+def test_zones_hold_their_points_where_the_dates_have_different_grids():
+    truth, maps, places = scene()
+    zones = [(gis.box(0, 0, 20, 40), {"name": "a"}), (gis.box(20, 0, 60, 40), {"name": "b"})]
+    args = [*points(places, at(truth, places)), *RANDOM, "--zones", gis.vector(Path("z.gpkg"), zones)]
+    first, second = rasters(maps[:2])
+    x, step, _, y, _, _ = gis.GRID
+    finer = gis.raster("finer.tif", maps[1].repeat(2, 0).repeat(2, 1), (x, step / 2, 0, y, 0, -step / 2))
+    same, other = (result("change", first, each, *args)["periods"][0]["zones"] for each in (second, finer))
+    for found, expected in zip(other, same, strict=True):
+        assert found["per_class"][0]["net_change"] == approx(expected["per_class"][0]["net_change"])
+
+
 def test_weights_alone_give_shares_of_the_mapped_ground():
     args = in_a_row([[1, 1, 2, 2]] * 2, [[1, 1, 2, 2], [2, 1, 2, 9]], w=[1, 2, 3, 4])
     period = result("change", *args, "--weight-field", "w", "--ignore", 9)["periods"][0]
