@@ -95,8 +95,7 @@ Overlay Outlines::lay(const ScanPlan& plan, int workers, Warnings& found, bool m
   for (const Warning& warning : warnings) add_once(found, warning);
   FootprintRules rules;
   for (const std::uint16_t value : values) rules.skipped.push_back(value == 0);
-  if (names.size() > 1)
-    rules.ranks = rules.groups = {values.begin(), values.end()};
+  if (names.size() > 1) rules.ranks = rules.groups = {values.begin(), values.end()};
   const std::shared_ptr<const Footprint> footprint = shapes.lay(plan, std::move(rules), workers, found);
   if (may_miss || std::ranges::count(footprint->placements(), Placement::kPolygon) > 0)
     return {footprint, values};
