@@ -97,7 +97,8 @@ void doubt_class_shares(Evidence& evidence) {
          finding);
   } else {
     warn(evidence.warnings, "not_random",
-         "{} If it was drawn within the classes, give <<design>> stratified; if from a part of the map, "
+         "{} So the sample does not look random, and the figures for the whole map may be far off. If it was "
+         "drawn within the classes, give <<design>> stratified; if from a part of the map, "
          "<<aoi>>.",
          finding);
   }
