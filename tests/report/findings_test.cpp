@@ -27,11 +27,10 @@ TEST(Findings, ClaimABiasOfAreaOnlyBeyondItsLimits) {
   map.area_unit = "ha";
   map.mapped_area = {1000, 300, 200};
   map.area = {{800, 150, 500, 1100}, {550, 20, 510, 590}, {150, 10, 130, 170}};
-  EXPECT_THAT(
-      present(result).finding,
-      testing::EndsWith(
-          "It overestimates class 3 c by about 50.0 ha, and underestimates class 2 b by about 250 ha."));
-  map.mapped_area = {1000, 520, 160};
+  EXPECT_THAT(present(result).finding,
+              testing::EndsWith("It overestimates the area of class 3 c by about 50.0 ha, and underestimates "
+                                "the area of class 2 b by about 250 ha."));
+  map.mapped_area = {820, 520, 160};
   EXPECT_THAT(present(result).finding, testing::Not(testing::HasSubstr("estimates")));
 }
 
@@ -42,10 +41,16 @@ TEST(Findings, ClaimABiasOfValuesOnlyBeyondChance) {
   map.rmse = {4};
   map.reference_mean = {12};
   map.by_range = {{0, 10, 0.5, {3, 2, -1, 7}}, {20, 30, 0.5, {-2, 0.5, -3, -1}}};
-  EXPECT_THAT(present(result).finding, testing::EndsWith("averages 12.00. It underestimates high values: by "
-                                                         "2.00 on average where the reference is 20 to 30."));
-  map.by_range.pop_back();
-  EXPECT_THAT(present(result).finding, testing::EndsWith("No range of values shows a clear bias."));
+  EXPECT_THAT(
+      present(result).finding,
+      testing::EndsWith("averages 12.00. It underestimates high values: by "
+                        "2.00 (95% limits: 1.00 to 3.00) on average where the reference is 20 to 30."));
+  map.by_range.back().bias = {-2, 0.5};  // Its limits are withheld.
+  EXPECT_THAT(present(result).finding, testing::EndsWith("both large and beyond doubt."));
+  map.bias = {-1.5, 0.2, -2, -1};
+  map.by_range.back().bias = {-2, 0.5, -3, -1};  // No more than all have.
+  EXPECT_THAT(present(result).finding,
+              testing::EndsWith("It is too low by 1.50 (95% limits: 1.00 to 2.00) on average."));
 }
 
 }  // namespace

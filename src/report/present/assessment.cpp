@@ -159,6 +159,7 @@ doc::Section posterior_section(const Assessment& result, const ReportOptions& op
 }
 
 doc::Section area_section(const Assessment& result) {
+  constexpr double kLeastGapTold = 0.001;
   const MapAccuracy& map = *result.map;
   const std::string adjusted = map.design == Design::kCensus ? "Reference"
                                : result.has_map              ? "Error-adjusted"
@@ -186,6 +187,13 @@ doc::Section area_section(const Assessment& result) {
   }
   doc::Section section{map.area_unit.empty() ? "Area" : "Area, in " + area_unit_title(map.area_unit),
                        {std::move(table)}};
+  if (const double gap = gap_between_totals(map); gap > kLeastGapTold * total) {
+    section.blocks.emplace_back(doc::Paragraph{
+        fmt::format("The two kinds of area differ by {} in all, as only the reference tells of some ground "
+                    "that is left out, such as "
+                    "that of an ignored class. So their differences are not all errors of the map.",
+                    area_text(gap, map.area_unit))});
+  }
   if (!margins.rows.empty()) section.blocks.emplace_back(std::move(margins));
   if (auto caveat = margin_caveat(result)) section.blocks.emplace_back(*std::move(caveat));
   return section;

@@ -65,7 +65,8 @@ std::string undecided_sentence(const MapComparison& result, const MapPair& pair)
     return result.paired ? in_points(limit) : doc::format_number(limit, doc::kCoefficient);
   };
   return fmt::format(
-      "The data do not tell whether {} or {} is better ({}). That does not make them equal: the difference "
+      "The data do not tell whether {} or {} is better ({}). That does not make them equal: the first minus "
+      "the second "
       "may be {} to {} {}.",
       compared_name(result, pair.first), compared_name(result, pair.second), p_phrase(result, pair),
       shown(difference.low), shown(difference.high), result.paired ? "percentage points" : "in kappa");

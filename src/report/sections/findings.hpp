@@ -22,8 +22,17 @@ std::string finding_of(const ChangeAssessment& result);
 std::string finding_of(const ScoreAssessment& result);
 std::string finding_of(const ContinuousAssessment& result);
 
-/// " (95% limits: 69.2 to 74.6%)", or nothing for a number without limits.
-std::string limits_remark(const doc::Number& number, const FigureOptions& options);
+/// A sentence to end a finding with, where its figures rest on priors.
+std::string_view priors_caveat(const Provenance& provenance);
+
+/// How far the mapped areas and the estimated ones differ in their sums, as where a class is ignored.
+double gap_between_totals(const MapAccuracy& map);
+
+/// "72.0% (95% limits: 69.2 to 74.6%)", or the number alone.
+std::string with_limits_text(const doc::Number& number, const FigureOptions& options);
+
+/// A difference without its sign, which words then carry.
+Figure magnitude_of(const Figure& difference);
 
 /// "1,234 ha", for a result's `area_unit`.
 std::string area_text(double area, std::string_view unit);

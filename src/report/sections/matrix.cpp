@@ -124,7 +124,9 @@ std::vector<Margin> margins_of_counts(const Accuracy& sample, const std::optiona
     return percent_text(a.users_accuracy.value) == percent_text(b.users_accuracy.value) &&
            percent_text(a.producers_accuracy.value) == percent_text(b.producers_accuracy.value);
   };
-  if (std::ranges::equal(sample.per_class, map->per_class, same)) return {{"", &*map}};
+  if (std::ranges::equal(sample.per_class, map->per_class, same) &&
+      percent_text(sample.overall_accuracy.value) == percent_text(map->overall_accuracy.value))
+    return {{"", &*map}};
   return {{"Sample", &sample}, {"Map", &*map}};
 }
 

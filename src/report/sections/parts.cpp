@@ -8,6 +8,7 @@
 #include "mapacc/model/doubt.hpp"
 #include "mapacc/report/secrets.hpp"
 #include "report/sections/advice.hpp"
+#include "report/sections/findings.hpp"
 #include "report/sections/interpreters.hpp"
 
 namespace mapacc {
@@ -171,7 +172,7 @@ void close_document(doc::Document& document, const Warnings& warnings, const Pro
   for (const Warning& warning : warnings) {
     if (undermines_headline(warning)) opening += warning_text(warning, options) + ' ';
   }
-  document.finding.insert(0, opening);
+  document.finding.insert(0, opening).append(priors_caveat(provenance));
   for (const bool notes : {true, false}) {
     doc::Section section{notes ? "Notes" : "Warnings"};
     for (const Warning& warning : warnings) {

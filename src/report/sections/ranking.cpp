@@ -9,6 +9,7 @@
 #include "mapacc/model/text.hpp"
 #include "mapacc/report/secrets.hpp"
 #include "report/sections/parts.hpp"
+#include "report/sections/superlative.hpp"
 
 namespace mapacc {
 namespace {
@@ -55,7 +56,7 @@ std::string compared_name(const MapComparison& result, std::size_t index) {
 
 std::string lead_words(const MapPair& pair) {
   constexpr std::array kWords{"real", "real", "unproven", "none", "untested"};
-  return kWords[static_cast<std::size_t>(pair.verdict)];
+  return are_tied(pair.lead().value, 0) ? "none" : kWords[static_cast<std::size_t>(pair.verdict)];
 }
 
 Ranking::Ranking(const MapComparison& result) : result_(result), order_(result.results.size()) {
@@ -105,9 +106,12 @@ void Ranking::add_columns(doc::Table& table) const {
 
 std::string Ranking::summary() const {
   const auto [words, number] = ranked_figure(result_, order_[0]);
-  std::string text = fmt::format("{} ranks first{}, with {} of {}.", compared_name(result_, order_[0]),
-                                 result_.results[0].assessment.map ? "" : " on this sample", words,
-                                 format_number(number.figure.value, number.format));
+  const bool of_maps = result_.results[0].assessment.map.has_value();
+  const auto value = [&](std::size_t index) { return ranked_figure(result_, index).number.figure.value; };
+  std::string text =
+      fmt::format("{} ranks first{}, with {} of {}.",
+                  with_ties(compared_name(result_, order_[0]), order_[0], order_.size(), value),
+                  of_maps ? "" : " on this sample", words, format_number(number.figure.value, number.format));
   const auto tell = [&](Verdict verdict, fmt::format_string<std::string> sentence) {
     std::vector<std::string> names;
     for (std::size_t rank = 1; rank < order_.size(); ++rank) {
@@ -123,6 +127,8 @@ std::string Ranking::summary() const {
        " The data do not tell whether it is better than {}. That does not make them equal: the limits of the "
        "differences show how large those may be.");
   tell(Verdict::kUntested, " Its lead over {} cannot be tested.");
+  if (result_.paired && !of_maps)
+    text += " The whole maps may rank otherwise, as it was not stated how the sample was chosen.";
   return text;
 }
 

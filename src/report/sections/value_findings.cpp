@@ -22,23 +22,36 @@ std::string reliability_sentence(const ScoreAssessment& result) {
                      percent_text(kept));
 }
 
-/// Whether a range's bias is worth telling: large beside the errors, not that of a few units, and beyond
-/// chance.
-bool is_telling(const RangeErrors& range, const ContinuousFigures& whole) {
+/// Whether a bias over this `share` of the units is worth telling: large beside the errors, and beyond
+/// chance. One that needs no limits must at least not be that of a few units.
+bool is_telling(const Figure& bias, double share, const ContinuousAssessment& result) {
   constexpr double kLeastOfRmse = 0.2;
   constexpr double kLeastShare = 0.02;
-  const Figure& bias = range.bias;
-  if (!(std::abs(bias.value) > kLeastOfRmse * whole.rmse.value)) return false;
+  if (!(std::abs(bias.value) > kLeastOfRmse * best_figures(result).rmse.value)) return false;
   if (bias.has_limits()) return bias.low > 0 || bias.high < 0;
-  return range.share >= kLeastShare && !(std::abs(bias.value) <= 2 * bias.se);
+  return share >= kLeastShare && (!result.map || result.map->design == Design::kCensus);
 }
 
-std::string bias_sentences(const ContinuousFigures& figures, doc::NumberFormat format) {
+std::string bias_sentences(const ContinuousAssessment& result, doc::NumberFormat format) {
+  const ContinuousFigures& figures = best_figures(result);
   const std::vector<RangeErrors>& ranges = figures.by_range;
+  const std::string_view subject = result.map ? "It" : "In the sample, it";
+  const auto size_of = [&](const Figure& bias) {
+    return with_limits_text({magnitude_of(bias), format}, result.figure_options);
+  };
   std::string text;
+  const double common = is_telling(figures.bias, 1, result) ? figures.bias.value : 0;
+  if (common != 0)
+    text = fmt::format(" {} is too {} by {} on average.", subject, common > 0 ? "high" : "low",
+                       size_of(figures.bias));
   for (const double sign : {-1, 1}) {
     const auto error = [&](std::size_t i) {
-      return is_telling(ranges[i], figures) ? sign * ranges[i].bias.value : kUndefined;
+      // A range is not singled out for the bias that all have.
+      const Figure& bias = ranges[i].bias;
+      const Figure own{bias.value - common, bias.se, bias.low - common, bias.high - common};
+      const bool told = sign * own.value > 0 && is_telling(own, ranges[i].share, result) &&
+                        is_telling(bias, ranges[i].share, result);
+      return told ? sign * bias.value : kUndefined;
     };
     const auto i = position_of_greatest(ranges.size(), error);
     if (!i || error(*i) < 0) continue;
@@ -47,11 +60,11 @@ std::string bias_sentences(const ContinuousFigures& figures, doc::NumberFormat f
     const std::string_view values = range.low >= mean               ? "high"
                                     : range.high <= mean || *i == 0 ? "low"
                                                                     : "middling";
-    text += fmt::format(" It {} {} values: by {} on average where the reference is {:.14g} to {:.14g}.",
-                        sign < 0 ? "underestimates" : "overestimates", values,
-                        format_number(error(*i), format), range.low, range.high);
+    text += fmt::format(" {} {} {} values: by {} on average where the reference is {:.14g} to {:.14g}.",
+                        subject, sign < 0 ? "underestimates" : "overestimates", values, size_of(range.bias),
+                        range.low, range.high);
   }
-  return text.empty() ? " No range of values shows a clear bias." : text;
+  return text.empty() ? " No range of values shows a bias that is both large and beyond doubt." : text;
 }
 
 }  // namespace
@@ -63,13 +76,14 @@ std::string finding_of(const ScoreAssessment& result) {
   if (!weakest) return "The reference does not tell how well the scores separate the classes.";
   const bool several = result.classes.size() > 1;
   std::string text =
-      fmt::format("{} scores separate {} with {} AUC of {}{}, where 0.5 is chance and 1 is perfect.",
+      fmt::format("{} scores separate {} with {} AUC of {}, where 0.5 is chance and 1 is perfect.",
                   result.map ? "The" : "In the sample, the",
                   several ? "the classes" : "class " + result.classes[0].title() + " from the rest",
-                  several ? "a mean" : "an", format_number(figures.macro_auc.value, doc::kCoefficient),
-                  limits_remark({figures.macro_auc, doc::kCoefficient}, result.figure_options));
+                  several ? "a mean" : "an",
+                  with_limits_text({figures.macro_auc, doc::kCoefficient}, result.figure_options));
   if (result.classes.size() > 2 && auc(*weakest) < 1) {
-    text += fmt::format(" Class {} has the lowest, {}.", result.classes[*weakest].title(),
+    text += fmt::format(" Class {} has the lowest, {}.",
+                        with_ties(result.classes[*weakest].title(), *weakest, figures.per_class.size(), auc),
                         format_number(auc(*weakest), doc::kCoefficient));
   }
   return text + reliability_sentence(result);
@@ -78,10 +92,10 @@ std::string finding_of(const ScoreAssessment& result) {
 std::string finding_of(const ContinuousAssessment& result) {
   const ContinuousFigures& figures = best_figures(result);
   const doc::NumberFormat format = format_like(result.sample.rmse.value);
-  return fmt::format("{} map has a root mean square error of {}{}, where the reference averages {}.{}",
-                     result.map ? "The" : "In the sample, the", format_number(figures.rmse.value, format),
-                     limits_remark({figures.rmse, format}, result.figure_options),
-                     format_number(figures.reference_mean.value, format), bias_sentences(figures, format));
+  return fmt::format("{} map has a root mean square error of {}, where the reference averages {}.{}",
+                     result.map ? "The" : "In the sample, the",
+                     with_limits_text({figures.rmse, format}, result.figure_options),
+                     format_number(figures.reference_mean.value, format), bias_sentences(result, format));
 }
 
 }  // namespace mapacc
