@@ -102,7 +102,9 @@ def test_commands_that_build_are_checked_elsewhere(start):
         subprocess.run(["bash", "-n", ROOT / start], check=True)
 
 
-@each_page
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_links_resolve(page):
     for link in links(page):
         path, _, anchor = link.partition("#")
