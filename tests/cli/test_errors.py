@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from osgeo import gdal, ogr
 from sampling import draw, labelled_rows, write_rows
-from support import SAMPLES, result, run
+from support import SAMPLES, needs, result, run
 
 MAP = SAMPLES / "map_a.tif"
 HALVES = [[1, 1, 2, 2], [1, 1, 2, 2], [1, 1, 2, 2], [9, 9, 3, 3]]
@@ -272,8 +272,7 @@ os._exit(0)
 
 @pytest.mark.slow
 def test_qgis_opens_them_styled():
-    if importlib.util.find_spec("qgis") is None:
-        pytest.skip("QGIS is not installed")
+    needs("qgis", importlib.util.find_spec("qgis"), "QGIS is not installed")
     gis.raster("map.tif", HALVES, names={1: 'a "b" & <c>', 2: "{{x}}"})
     gis.vector(Path("boxes.gpkg"), [(gis.box(0, 0, 3, 3), 1), (gis.box(3, 0, 4, 3), 2)])
     found = result("assess", "map.tif", "boxes.gpkg", "--errors", "errors.tif")

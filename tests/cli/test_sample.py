@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import importlib.util
 import json
 import os
 import subprocess
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from sampling import MAP_A, draw, pixels_of, rows_of
-from support import result, run
+from support import needs, result, run
 
 OLOFSSON = "1=0.7,2=0.6,3=0.9,4=0.95"
 
@@ -153,7 +154,7 @@ os._exit(0)
 
 @pytest.mark.slow
 def test_qgis_shows_a_drop_down_and_hides_the_design():
-    pytest.importorskip("qgis.core")
+    needs("qgis", importlib.util.find_spec("qgis"), "QGIS is not installed")
     name = 'Föhre & <"Tanne">'
     draw(gis.raster("map.tif", gis.patchy(1, 40, 40, 2), names={1: "Water", 2: name}), "points.gpkg")
     points = gdal.OpenEx("points.gpkg")
