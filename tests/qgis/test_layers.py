@@ -198,6 +198,7 @@ def test_the_band_is_the_styled_one_unless_it_is_chosen():
         pixels_by_class(layer)
     set_palette(layer, {1: "Forest", 2: "Water"}, band=2)
     assert pixels_by_class(layer) == {"2": 2}
+    assert [entry["label"] for entry in figures("areas", MAP=layer, BAND=-1)["classes"]] == ["2"]
     assert figures("areas", MAP=layer, BAND=1)["classes"] == [{"label": "1", "name": None, "colour": None}]
 
 

@@ -70,6 +70,11 @@ class Algorithm(core.QgsProcessingAlgorithm):
     def validateInputCrs(self, *_: object) -> bool:
         return True  # mapacc transforms between them, so Processing need not warn.
 
+    def checkParameterValues(self, parameters: dict[str, Any], context: QgsProcessingContext) -> Any:
+        """To QGIS, a band of -1 or 0 is one that is not set."""
+        unset = [name for name in ("BAND", "REFERENCE_BAND") if str(parameters.get(name)) in ("-1", "0")]
+        return super().checkParameterValues({**parameters, **dict.fromkeys(unset)}, context)
+
     def initAlgorithm(self, _configuration: object = None) -> None:
         self._inputs = [*self.inputs(), *rare("ACCEPT ALL EXTRA OVERWRITE")]
         self._outputs = [
