@@ -67,7 +67,7 @@ def program():
 @pytest.fixture(autouse=True)
 def in_own_folder_and_project(tmp_path, monkeypatch, window):
     from desktop import settle, wait_until
-    from qgis.core import QgsApplication, QgsProject
+    from qgis.core import QgsApplication, QgsProject, QgsSettings
 
     folder = tmp_path / "données d'été"
     folder.mkdir()
@@ -79,6 +79,7 @@ def in_own_folder_and_project(tmp_path, monkeypatch, window):
     for widget in filter(None, [*window.dialogs(), window.panel]):
         widget.close()
     QgsProject.instance().clear()
+    QgsSettings().remove("mapacc/draw")
     settle()
     if raised:
         raise raised[0]

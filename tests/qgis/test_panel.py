@@ -12,10 +12,11 @@ import pytest
 from desktop import activate, press, settle, wait_until
 from osgeo import gdal
 from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsProject, QgsVectorLayer
-from qgis.PyQt.QtCore import QEvent, Qt
-from qgis.PyQt.QtGui import QKeyEvent
-from qgis.PyQt.QtWidgets import QApplication, QLabel
-from scene import column, in_project, named, raster_layer, set_palette, vector_layer
+from qgis.PyQt.QtCore import QEvent, QPoint, QPointF, Qt
+from qgis.PyQt.QtGui import QKeyEvent, QWheelEvent
+from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QApplication, QDockWidget, QLabel
+from scene import column, in_project, named, process, raster_layer, set_palette, vector_layer
 from support import run
 
 pytestmark = pytest.mark.slow
@@ -204,8 +205,8 @@ def test_two_dates(window):
     panel = panel_on(window, raster_layer(PIXELS, names=NAMES), raster_layer(later, "later.tif"), size=12)
     press("1")
     assert panel.pad.heading.text() == "Point 1" and panel.pad.labels.text().split() == [
-        *["map:", "Forest"],
-        *["▶", "later:", "not", "labelled"],
+        *["Label", "for", "map:", "Forest"],
+        *["▶", "Label", "for", "later:", "not", "labelled"],
     ]
     press("Up", "2", "Ctrl+Z", "Ctrl+Z")
     for _ in range(12):
@@ -213,6 +214,12 @@ def test_two_dates(window):
         press(str(PIXELS[0][at]), str(later[0][at]))
     press("Ctrl+Return")
     assert finished(window)["CHANGED_AREA"] == pytest.approx(50 * 0.01)
+
+
+def test_a_correction_of_two_dates_stays_on_its_point(window):
+    panel_on(window, raster_layer(PIXELS), raster_layer(PIXELS[::-1], "later.tif"))
+    press("11", "Backspace", "22")
+    assert (saved("reference1")[:2], saved("reference2")[:2]) == (["2", None], ["2", None])
 
 
 def test_a_continuous_map(window):
@@ -254,6 +261,33 @@ def test_keys_work_on_the_canvas_but_not_when_held(window, plugin):
     assert saved()[:2] == ["2", None]
 
 
+def test_keys_that_are_meant_for_something_else_change_nothing(window, plugin):
+    map_layer, main = raster_layer(PIXELS), plugin.interface.mainWindow()
+    raster_layer(PIXELS, "2020.tif")
+    panel = panel_on(window, map_layer)
+    press("1")
+    QTest.keyClick(
+        panel.pad, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    )
+    box, plain = panel.setup.map_boxes[0], (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    up = QWheelEvent(QPointF(), QPointF(), QPoint(), QPoint(0, 120), *plain, Qt.ScrollPhase(0), False)
+    QApplication.sendEvent(box, up)
+    box.setFocus()
+    press("2", "Up")
+    assert panel.setup.maps() == [map_layer]
+
+    other = QDockWidget()
+    main.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, other)
+    main.tabifyDockWidget(panel, other)
+    settle()
+    other.raise_()
+    settle()
+    plugin.interface.mapCanvas().setFocus()
+    press("2")
+    main.removeDockWidget(other)
+    assert saved()[:2] == ["1", None]
+
+
 def test_a_text_file_is_labelled_in_a_copy(window):
     panel = panel_on(window, raster_layer(PIXELS), name="sample.geojson")
     before = Path("sample.geojson").read_bytes()
@@ -274,6 +308,67 @@ def test_a_label_that_cannot_be_saved_stops_the_work(window):
     press("1")
     assert "Not saved" in panel.pad.notice.label.text()
     assert (panel.pad.heading.text(), panel.pad.progress.value(), saved()[0]) == ("Point 1", 0, None)
+
+
+def test_a_note_that_does_not_fit_stays_to_be_shortened(window):
+    panel = panel_on(window, raster_layer(PIXELS), name="sample.shp")
+    panel.pad.note.setText("é" * 150)
+    press("1", "Right")
+    assert "“note” cannot hold" in panel.pad.notice.label.text() and panel.pad.note.text() == "é" * 150
+    assert (panel.position, saved("note", "sample.shp")[0]) == (0, None)
+    panel.pad.note.setText("é")
+    press("1")
+    assert (panel.position, saved("note", "sample.shp")[0]) == (1, "é")
+
+
+def test_no_label_goes_to_a_point_that_took_anothers_row(window):
+    panel = panel_on(window, raster_layer(PIXELS), name="sample.shp")
+    twin = QgsVectorLayer(named("sample").source())
+    twin.dataProvider().deleteFeatures([0])
+    named("sample").reload()
+    press("1")
+    assert saved(name="sample.shp") == [None] * 5 and "changed elsewhere" in panel.pad.notice.label.text()
+
+
+@pytest.mark.parametrize("name", ["sample.gpkg", "sample.shp"])
+def test_a_filter_that_a_label_leaves(window, name):
+    panel = panel_on(window, raster_layer(PIXELS), name=name)
+    named("sample").setSubsetString("reference IS NULL")
+    ready(panel)
+    press("12", "Ctrl+Z")
+    assert saved(name=name)[:3] == ["1", None, None] and not panel.pad.notice.isVisible()
+
+
+def test_the_assessment_takes_the_fields_that_the_panel_filled(window):
+    map_layer = raster_layer(PIXELS)
+    vector_layer([(gis.point(i, 0), {"plotid": i, "class": 2, "reference": "1"}) for i in range(3)])
+    settle()
+    window.label(None)
+    window.panel.setup.choose_map(0, map_layer)
+    ready(window.panel)
+    press("s2", "Ctrl+Z", "Ctrl+Return")  # The field of second choices stays, empty.
+    assert finished(window)["SAMPLE_OVERALL_ACCURACY"] == 1
+
+
+def test_a_filtered_twin_of_a_vector_map_is_pointed_out(window):
+    segments = vector_layer([(gis.box(4 * i, 0, 4 * i + 4, 4), i + 1) for i in range(2)], "segments.gpkg")
+    window.label(process("sample", MAP=segments, SIZE=4, PIXEL_SIZE=10, POINTS="TEMPORARY_OUTPUT")["POINTS"])
+    panel = ready(window.panel)
+    in_project(QgsVectorLayer(f"{segments.source()}|subset=class > 0", "twin"))
+    wait_until(lambda: "“twin” is visible" in panel.pad.notice.label.text())
+
+
+def test_the_draw_is_remembered_without_a_project_and_in_a_second_round(window):
+    settings = {"MAP": raster_layer(PIXELS).source(), "POINTS": "TEMPORARY_OUTPUT"}
+    aoi = vector_layer([(gis.box(10, 0, 20, 10), 1)], "aoi.gpkg")
+    first = process("sample", **settings, SIZE=6, AOI=aoi)["POINTS"]
+    QgsProject.instance().clear()
+    second = process("sample", **settings, SIZE=10, EXTEND=first)["POINTS"]
+    window.label(shutil.move(second, Path("moved.gpkg").absolute()).as_posix())
+    ready(window.panel)
+    press("1" * 10, "Ctrl+Return")
+    assert "part of the ground" not in finished(window)["WARNINGS"]
+    assert column(named("map figures by class"), "mapped_area") == pytest.approx([0.5, 0.5])
 
 
 def test_it_follows_edits_filters_and_removals(window):

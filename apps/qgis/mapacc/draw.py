@@ -1,11 +1,12 @@
 """Where a sample's file goes, and what its layer remembers of how it was drawn."""
 
+import hashlib
 import itertools
 import json
 import os
 from typing import Any, Optional
 
-from qgis.core import QgsMapLayer, QgsProcessingUtils, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import QgsMapLayer, QgsProcessingUtils, QgsProject, QgsRasterLayer, QgsSettings, QgsVectorLayer
 
 from .job import Job, file_name, file_of, is_blank, name_of, real_path
 from .vectors import is_narrowed
@@ -15,6 +16,8 @@ DATES = ["MAP", "LATER"]
 # What the program needs again to know the map, and to report on the same ground. The file has the rest.
 _LAYERS = [*DATES, "AOI", "ZONES", "STRATA"]
 _VALUES = ["BAND", "MAP_FIELD", "PIXEL_SIZE", "MAP_NODATA", "LEGEND", "RECODE_MAP", "IGNORE", "ZONE_FIELD"]
+# The columns that tell one draw from another.
+_DESIGN = ["smp_seed", "smp_map", "smp_total", "smp_given", "smp_recode", "smp_ignore"]
 
 
 def is_temporary(path: str) -> bool:
@@ -37,7 +40,8 @@ def address(layer: QgsMapLayer) -> dict[str, Any]:
 
 def record(job: Job) -> str:
     """For the layer's property. A selection will have changed by then, and is left out."""
-    kept = {name: job.plain(name) for name in _VALUES if job.given(name)}
+    kept = Draw(job.layers("EXTEND", "vector")[0]).values if job.given("EXTEND") else {}
+    kept.update({name: job.plain(name) for name in _VALUES if job.given(name)})
     for name in _LAYERS:
         if job.given(name) and not is_narrowed(job.parameters[name]):
             kept[name] = address(job.layers(name, "raster or vector")[0])
@@ -46,16 +50,31 @@ def record(job: Job) -> str:
     return json.dumps(kept, default=lambda value: None if is_blank(value) else str(value))
 
 
+def _setting_of(sample: QgsVectorLayer) -> str:
+    """By the design, as the file may move and another may take its name. Empty where it states none."""
+    columns = [sample.fields().lookupField(name) for name in _DESIGN]
+    first = next(sample.getFeatures(), None)
+    if first is None or min(columns) < 0:
+        return ""
+    return f"{PROPERTY}/{hashlib.sha256(' '.join(str(first[i]) for i in columns).encode()).hexdigest()[:16]}"
+
+
 class Draw:
-    """The record of a sample's layer, which the project saves."""
+    """The record of a sample: in its layer and, as the project may never be saved, in QGIS' settings."""
 
     def __init__(self, sample: QgsVectorLayer) -> None:
-        self._sample = sample
-        self.values: dict[str, Any] = json.loads(sample.customProperty(PROPERTY) or "{}")
+        self._sample, self._setting = sample, _setting_of(sample)
+        text = sample.customProperty(PROPERTY) or self._setting and QgsSettings().value(self._setting)
+        self.values: dict[str, Any] = json.loads(text or "{}")
+
+    def keep(self, text: str) -> None:
+        self._sample.setCustomProperty(PROPERTY, text)
+        if self._setting:
+            QgsSettings().setValue(self._setting, text)
 
     def set(self, name: str, value: Any) -> None:
         self.values[name] = address(value) if isinstance(value, QgsMapLayer) else value
-        self._sample.setCustomProperty(PROPERTY, json.dumps(self.values))
+        self.keep(json.dumps(self.values))
 
     def layer(self, name: str, may_open: bool = False) -> Optional[QgsMapLayer]:
         """One that the project lacks is added unticked."""

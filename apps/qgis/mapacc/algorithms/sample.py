@@ -1,4 +1,6 @@
-from qgis.core import QgsProcessingParameterVectorDestination
+from typing import Any
+
+from qgis.core import QgsProcessingParameterVectorDestination, QgsVectorLayer
 
 from .. import draw, inputs, options
 from ..algorithm import Algorithm
@@ -91,6 +93,13 @@ class Sample(Algorithm):
             "POINTS", "Sample points", inputs.Kind.TypeVectorPoint
         )
         return [layer_output(points, "output", "sample")]
+
+    def processAlgorithm(self, *arguments: Any) -> dict[str, Any]:
+        properties = self._job.properties
+        outputs = super().processAlgorithm(*arguments)
+        if "POINTS" in outputs:  # They may never be loaded.
+            draw.Draw(QgsVectorLayer(outputs["POINTS"])).keep(properties[draw.PROPERTY])
+        return outputs
 
     def headline(self, result: Json) -> str:
         error = figure(result, "overall_accuracy", "se")

@@ -4,10 +4,11 @@ import html
 import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, Optional
 
 from processing.core.ProcessingConfig import ProcessingConfig
-from qgis.core import Qgis, QgsApplication, QgsProcessingException, QgsProject
+from qgis.core import Qgis, QgsApplication, QgsProcessingException, QgsProject, QgsVectorLayer
 from qgis.gui import QgsMessageBarItem
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt, QUrl
@@ -20,6 +21,13 @@ from ..labelling.panel import Panel
 from ..provider import ALGORITHMS, Provider
 from .dialog import Dialog
 from .help import write_help
+
+
+def _in_project(path: str) -> QgsVectorLayer:
+    """The interface's addVectorLayer() would ask which of the file's tables to add."""
+    project = QgsProject.instance()
+    own = [layer for layer in project.mapLayers().values() if real_path(file_of(layer)) == real_path(path)]
+    return own[0] if own else project.addMapLayer(QgsVectorLayer(path, Path(path).stem))
 
 
 class Window:
@@ -85,9 +93,7 @@ class Window:
             self._interface.addTabifiedDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
         self._dismiss()
         self.panel.setUserVisible(True)
-        layers = QgsProject.instance().mapLayers().values()
-        own = [layer for layer in layers if path and real_path(file_of(layer)) == real_path(path)]
-        self.panel.start(own[0] if own else self._interface.addVectorLayer(path, "", "ogr") if path else None)
+        self.panel.start(_in_project(path) if path else None)
 
     def check_program(self) -> None:
         try:

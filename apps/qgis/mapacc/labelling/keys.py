@@ -133,7 +133,9 @@ class Keys(QObject):
             return False
         if isinstance(QApplication.focusWidget(), TextBox):
             return False
-        action = self._action(self._name(event, target is self._pad)) if self._pad.isVisible() else None
+        if self._pad.visibleRegion().isEmpty():  # Behind another panel's tab, it is still "visible".
+            return False
+        action = self._action(self._name(event, target is self._pad))
         if action is None:
             return False
         event.accept()
@@ -146,11 +148,12 @@ class Keys(QObject):
         """On the canvas, the arrows pan."""
         named = {**_NAMED_KEYS, **(_ARROWS if with_arrows else {})}.get(event.key())
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            return f"Ctrl+{named}"
+            return "" if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else f"Ctrl+{named}"
         return "" if event.modifiers() & Qt.KeyboardModifier.AltModifier else named or event.text().upper()
 
     def _action(self, key: str) -> Any:
         for button in self._pad.findChildren(QPushButton) if key else []:
-            if button.property("key") == key and button.isVisible():
+            # While the work is suspended, as for editing, the keys are QGIS' again.
+            if button.property("key") == key and button.isVisible() and button.parentWidget().isEnabled():
                 return button.click
         return self._others(key) if key else None

@@ -65,8 +65,9 @@ class Pad(QWidget):
                 "cannot tell" if row[UNCLEAR + end] else "not labelled"
             )
             second = f", or else {legend.title(row[SECOND + end])}" if row[SECOND + end] else ""
-            mark, name = "▶" if end == sheet.dates[date] else "   ", layer.name() if layer else f"Date {end}"
-            lines.append(f"{mark} {name}: {label}{second}" if end else f"Label: {label}{second}")
+            mark, name = "▶" if end == sheet.dates[date] else "   ", layer.name() if layer else f"date {end}"
+            # A map's name alone, before a class, would read as what that map says.
+            lines.append((f"{mark} Label for {name}" if end else "Label") + f": {label}{second}")
         self.labels.setText("\n".join(lines))
         self.classes.mark(row[LABEL + sheet.dates[date]])
         self.typed.setPlaceholderText("Type the value" if sheet.takes_numbers else "Another class (T)")

@@ -71,6 +71,7 @@ class Panel(gui.QgsDockWidget):
         self.setup.maps_changed.connect(self._maps_chosen)
         self.setup.scale_changed.connect(self._look)
         pad = self.pad = Pad()
+        self.setup.scale_changed.connect(pad.setFocus)
         pad.classes.chosen.connect(self._choose)
         pad.typed.entered.connect(self._take_typed)
         pad.note.editingFinished.connect(self._save_note)
@@ -135,7 +136,7 @@ class Panel(gui.QgsDockWidget):
         self.view.remove()
 
     def _signals(self, layer: QgsVectorLayer) -> list[tuple[Any, Callable[[], None]]]:
-        changes = [layer.editingStopped, layer.subsetStringChanged, layer.dataSourceChanged]
+        changes = [layer.editingStopped, layer.subsetStringChanged, layer.dataSourceChanged, layer.crsChanged]
         return [(layer.editingStarted, self._show_notice), *((signal, self._reopen) for signal in changes)]
 
     def _close(self) -> None:
@@ -157,7 +158,7 @@ class Panel(gui.QgsDockWidget):
         for signal, slot in self._signals(sample):
             signal.connect(slot)
         self.view.hide_points(sample)
-        self.position, self.date, self._row = self.sheet.next_open(0) or 0, 0, {}
+        self.position, self.date, self._row, self._trouble = self.sheet.next_open(0) or 0, 0, {}, ""
         self._maps_chosen()
 
     def _reopen(self) -> None:
@@ -190,8 +191,7 @@ class Panel(gui.QgsDockWidget):
     # Moving.
 
     def _go(self, position: int, date: Optional[int] = None) -> None:
-        if self.sheet:
-            self._save_note()
+        if self.sheet and self._save_note():
             self.position = position
             self._row, self._point = self.sheet.read(position)
             self.date = next(iter(self.sheet.open_dates(self._row)), 0) if date is None else date
@@ -237,11 +237,14 @@ class Panel(gui.QgsDockWidget):
         return not self._trouble
 
     def _settle(self, values: dict[str, str]) -> None:
-        self._save_note()
-        if not self._write(values):
+        assert self.sheet is not None
+        was_done = not self.sheet.open_dates(self._row)
+        if not (self._save_note() and self._write(values)):
             self._show()
-        elif self.sheet and self.sheet.open_dates(self._row):
+        elif self.sheet.open_dates(self._row):
             self._go(self.position)
+        elif was_done and self.date + 1 < len(self.sheet.dates):
+            self._go(self.position, self.date + 1)  # A correction takes a key for each date, as a label does.
         else:
             self._go_to_open()
 
@@ -278,14 +281,18 @@ class Panel(gui.QgsDockWidget):
         if label or not text:
             self.pad.setFocus()
 
-    def _save_note(self) -> None:
-        if self.sheet and self._row and self.pad.note.text().strip() != self._row[NOTE]:
-            self._write({NOTE: self.pad.note.text().strip()})
-            self._show()
+    def _save_note(self) -> bool:
+        """Where that fails, the panel must stay on the point."""
+        note = self.pad.note.text().strip()
+        if not self.sheet or not self._row or note == self._row[NOTE]:
+            return True
+        is_saved = self._write({NOTE: note})
+        self._show()
+        return is_saved
 
     def _undo(self) -> None:
-        self._save_note()
-        assert self.sheet is not None
+        if not self.sheet or not self._save_note():
+            return
         try:
             self._trouble = ""
             self._go(*self.sheet.undo())
@@ -300,12 +307,11 @@ class Panel(gui.QgsDockWidget):
             return
         parameters = {
             **self.setup.parameters(),
+            **self.sheet.fields(),
             "REFERENCE": self.sheet.layer.id(),
             "MAP": maps[0],
             "MAPS": maps,
         }
-        if self.sheet.layer.fields().lookupField(SECOND) >= 0:
-            parameters["ALTERNATE_FIELD"] = SECOND
         if self.sheet.next_open(0) is not None:
             parameters["ERRORS"] = None  # It has the map's class at the points that are still to come.
         name = "change" if len(maps) > 1 else "continuous" if self.sheet.takes_numbers else "assess"

@@ -5,7 +5,7 @@ from typing import Any, Optional
 
 from qgis import core, gui
 from qgis.core import QgsMapLayer, QgsProject, QgsRasterLayer
-from qgis.PyQt.QtCore import pyqtSignal
+from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QToolButton, QWidget
 
 from ..draw import Draw
@@ -18,13 +18,22 @@ def _map_key(date: int) -> str:
     return ["MAP", "LATER"][date] if date < 2 else f"MAP{date + 1}"
 
 
-def _layer_box(filters: Any) -> gui.QgsMapLayerComboBox:
-    box = gui.QgsMapLayerComboBox()
-    box.setFilters(filters)
-    box.setAllowEmptyLayer(True)
-    box.setLayer(None)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box
+class _LayerBox(gui.QgsMapLayerComboBox):
+    """Only its open list changes it: neither the wheel in passing, nor a key that was meant for a point."""
+
+    def __init__(self, filters: Any) -> None:
+        super().__init__()
+        self.setFilters(filters)
+        self.setAllowEmptyLayer(True)
+        self.setLayer(None)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def wheelEvent(self, event: Any) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: Any) -> None:
+        self.showPopup() if event.key() == Qt.Key.Key_Space else event.ignore()
 
 
 class Setup(QWidget):
@@ -35,11 +44,11 @@ class Setup(QWidget):
     def __init__(self, draw_sample: Callable[[], None]) -> None:
         super().__init__()
         self.draw: Optional[Draw] = None
-        self.sample = _layer_box(Filter.PointLayer)
+        self.sample = _LayerBox(Filter.PointLayer)
         self.sample.activated.connect(lambda: self.sample_chosen.emit(self.sample.currentLayer()))
         self.new = QToolButton(text="Draw…", toolTip="Draw a new sample")
         self.new.clicked.connect(lambda: draw_sample())
-        self.map_boxes: list[gui.QgsMapLayerComboBox] = []
+        self.map_boxes: list[_LayerBox] = []
         self.size_box = gui.QgsDoubleSpinBox(decimals=6, maximum=1e6, toolTip="In the unit of the map's CRS")
         self.size_box.setClearValue(0, "Not known")
         self.size_box.setKeyboardTracking(False)
@@ -70,7 +79,7 @@ class Setup(QWidget):
         while self.map_boxes:
             self._form.removeRow(self.map_boxes.pop())
         for date, end in enumerate(dates):
-            box = _layer_box(Filter.RasterLayer | Filter.PolygonLayer)
+            box = _LayerBox(Filter.RasterLayer | Filter.PolygonLayer)
             box.setLayer(draw and draw.layer(_map_key(date), may_open=True))
             box.activated.connect(
                 lambda _, date=date: self.choose_map(date, self.map_boxes[date].currentLayer())

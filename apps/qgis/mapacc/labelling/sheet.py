@@ -15,11 +15,12 @@ ID, LABEL = "plotid", "reference"
 # The panel adds these fields on first use. With a date's number, their names still fit a shapefile.
 SECOND, UNCLEAR, NOTE = "second", "unclear", "note"
 _OPEN, _LABELLED, _UNTOLD = range(3)
+_UNWRITABLE = "Check that the file can be written, and try again."
 
 
 class NotSaved(Exception):
     def __str__(self) -> str:
-        return f"Not saved. Check that the file can be written, and try again. {self.args[0]}"
+        return f"Not saved. {self.args[0]}"
 
 
 def dates_of(layer: QgsMapLayer) -> list[str]:
@@ -50,7 +51,7 @@ def lasting_copy(layer: QgsVectorLayer) -> QgsVectorLayer:
         layer, path, project.transformContext(), options
     )
     if failed:
-        raise NotSaved(reason)
+        raise NotSaved(f"{_UNWRITABLE} {reason}")
     copy = QgsVectorLayer(path, f"{layer.name()} labelled")
     style = core.QgsMapLayerStyle()
     style.readFromLayer(layer)  # With the drop-down, and the record of the draw.
@@ -82,6 +83,7 @@ class Sheet:
         features = sorted(self._data.getFeatures(request), key=lambda feature: _order(feature, columns[ID]))
         self._ids = [feature.id() for feature in features]
         rows = [self._row(feature, columns) for feature in features]
+        self._plots = [row[ID] for row in rows]
         self._states = bytearray(map(self._state, rows))
         self.used_labels = {row[LABEL + end] for row in rows for end in self.dates} - {""}
         self.takes_numbers = self._data.fields().at(columns[LABEL + self.dates[0]]).type() == REAL
@@ -122,6 +124,23 @@ class Sheet:
         feature = next(self._data.getFeatures(QgsFeatureRequest(self._ids[position])), QgsFeature())
         return self._row(feature, self._columns()), feature.geometry()
 
+    def _read_own(self, position: int) -> dict[str, str]:
+        """Another point may have taken its place, as deleting from a shapefile renumbers the rows."""
+        row = self.read(position)[0]
+        if row[ID] != self._plots[position]:
+            raise NotSaved("The file was changed elsewhere. Choose the sample again above.")
+        return row
+
+    def fields(self) -> dict[str, object]:
+        """The parameters that name the fields with the labels."""
+        fields = self._data.fields()
+        names = {name: fields.at(index).name() for name, index in self._columns().items() if index >= 0}
+        if self.dates != [""]:
+            return {"FIELDS": [names[LABEL + end] for end in self.dates]}
+        rows = (self._row(feature, self._columns()) for feature in self._data.getFeatures())
+        has_seconds = SECOND in names and any(row[LABEL] and row[SECOND] for row in rows)
+        return {"FIELD": names[LABEL], "ALTERNATE_FIELD": names[SECOND] if has_seconds else None}
+
     def drop_down(self) -> dict[str, str]:
         """The titles of the classes that the file offers, by their labels."""
         index = self.layer.fields().lookupField(LABEL + self.dates[0])
@@ -133,7 +152,7 @@ class Sheet:
         return {text_of(label): title for title, label in pairs if label != null}
 
     def write(self, position: int, date: int, values: dict[str, str]) -> None:
-        row = self.read(position)[0]
+        row = self._read_own(position)
         if changed := {name: value for name, value in values.items() if value != row[name]}:
             self._save(position, changed)
             self._steps.append((position, date, {name: row[name] for name in changed}))
@@ -149,6 +168,21 @@ class Sheet:
         return position, date
 
     def _save(self, position: int, values: dict[str, str]) -> None:
+        """All of them, or none."""
+        before = self._read_own(position)
+        row = self._put(position, values)
+        # QGIS may report success for a write that failed, or that cut a value short.
+        if wrong := [name for name, value in values.items() if row[name] != value]:
+            errors = " ".join(self._data.errors())
+            if row[wrong[0]] == before[wrong[0]]:
+                reason = f"{_UNWRITABLE} {errors}"
+            else:
+                reason = f"The field “{wrong[0]}” cannot hold that. Shorten or change it."
+            self._put(position, {name: before[name] for name in values})
+            raise NotSaved(reason)
+
+    def _put(self, position: int, values: dict[str, str]) -> dict[str, str]:
+        """Gives the row as the file then has it."""
         self._data.clearErrors()
         if lacking := [name for name in values if self._columns()[name] < 0]:
             self._data.addAttributes([core.QgsField(name, TEXT) for name in lacking])
@@ -157,10 +191,8 @@ class Sheet:
         cells = {columns[name]: value or None for name, value in values.items()}
         if min(cells) >= 0:
             self._data.changeAttributeValues({identity: cells})
-        # QGIS may report success for a write that failed.
+            for index, value in cells.items():
+                self.layer.attributeValueChanged.emit(identity, index, value)  # For an open attribute table.
         row = self.read(position)[0]
         self._states[position] = self._state(row)
-        if any(row[name] != value for name, value in values.items()):
-            raise NotSaved(" ".join(self._data.errors()))
-        for index, value in cells.items():
-            self.layer.attributeValueChanged.emit(identity, index, value)  # For an open attribute table.
+        return row

@@ -12,7 +12,7 @@ from qgis.gui import QgsMapCanvas, QgsRubberBand
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..job import file_of
+from ..job import file_of, real_path
 from ..outputs import REVEALS_MAP
 from ..rasters import open_raster
 
@@ -32,6 +32,15 @@ def _grid_of(layer: QgsRasterLayer) -> Sequence[float]:
     corner = layer.extent().xMinimum(), layer.extent().yMaximum()
     upright = (corner[0], layer.rasterUnitsPerPixelX(), 0, corner[1], 0, -layer.rasterUnitsPerPixelY())
     return source and source.GetGeoTransform(can_return_null=True) or upright
+
+
+def _show_the_same(one: QgsMapLayer, other: QgsMapLayer) -> bool:
+    """Whatever their filters and options, and however their paths are spelt."""
+    if one.providerType() != other.providerType() or not (file_of(one) and file_of(other)):
+        return bool(one.source() == other.source())
+    decode = core.QgsProviderRegistry.instance().decodeUri
+    tables = {decode(layer.providerType(), layer.source()).get("layerName") for layer in (one, other)}
+    return real_path(file_of(one)) == real_path(file_of(other)) and len(set(filter(None, tables))) < 2
 
 
 class Pixels:
@@ -94,14 +103,13 @@ class View:
 
     def revealing(self, maps: list[QgsMapLayer]) -> list[core.QgsLayerTreeLayer]:
         """The visible layers that show what those do, or their errors."""
-
-        def content(layer: QgsMapLayer) -> str:
-            return str(isinstance(layer, QgsRasterLayer) and file_of(layer) or layer.source())
-
-        hidden = set(map(content, maps))
         nodes = QgsProject.instance().layerTreeRoot().findLayers()
         shown = [(node, node.layer()) for node in nodes if node.isVisible() and node.layer()]
-        return [node for node, one in shown if content(one) in hidden or one.customProperty(REVEALS_MAP)]
+        return [
+            node
+            for node, one in shown
+            if one.customProperty(REVEALS_MAP) or any(_show_the_same(one, other) for other in maps)
+        ]
 
     def remove(self) -> None:
         self.clear()
