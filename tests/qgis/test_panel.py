@@ -193,6 +193,14 @@ def test_a_visible_map_is_pointed_out(window):
     assert not is_ticked(twin) and not panel.pad.notice.isVisible()
 
 
+def test_a_map_that_is_not_chosen_yet_is_switched_off_too(window):
+    map_layer, imagery = raster_layer(PIXELS), raster_layer(np.ones((3, 10, 20), np.uint8), "imagery.tif")
+    run("sample", map_layer.source(), "--size", 6, "-o", "sample.gpkg")
+    window.label(str(Path("sample.gpkg").absolute()))
+    assert not is_ticked(map_layer) and is_ticked(imagery)
+    assert "Choose the map" in ready(window.panel).pad.notice.label.text()
+
+
 def test_an_assessment_on_the_way_gives_nothing_away(window):
     panel_on(window, raster_layer(PIXELS), size=20, options=["--design", "random"])
     press("1" * 10, "Ctrl+Return")

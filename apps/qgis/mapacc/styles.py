@@ -3,7 +3,7 @@
 from typing import Optional
 from xml.etree import ElementTree
 
-from qgis.core import QgsMapLayer, QgsRasterLayer, QgsVectorLayer
+from qgis.core import QgsMapLayer, QgsRasterLayer, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtXml import QDomDocument
 
 from .job import Job, name_of, scratch
@@ -23,6 +23,15 @@ def classified_field(layer: QgsVectorLayer) -> Optional[str]:
         return None
     name = str(renderer.classAttribute())
     return name if name in layer.fields().names() else None  # It may be an expression.
+
+
+def looks_like_a_map(layer: QgsMapLayer) -> bool:
+    """Imagery mostly has several bands, or comes from a server and has no size."""
+    if isinstance(layer, QgsVectorLayer):
+        return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry and bool(
+            classified_field(layer)
+        )
+    return bool(isinstance(layer, QgsRasterLayer) and layer.bandCount() == 1 and layer.width() > 0)
 
 
 def style_text(layer: QgsMapLayer) -> str:

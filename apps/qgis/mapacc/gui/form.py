@@ -9,6 +9,7 @@ from qgis.PyQt.QtCore import QMetaObject
 from .. import draw
 from ..outputs import REVEALS_MAP
 from ..parameters import is_advanced
+from ..styles import looks_like_a_map
 from .pairs import PairsBox
 
 
@@ -61,8 +62,11 @@ class Form(ParametersPanel):
     def _prefer_a_raster(self) -> None:
         """Polygons or imagery on top are more likely the reference than the map."""
         for layer in [self._map(), *QgsProject.instance().layerTreeRoot().layerOrder()]:
-            has_one_band = isinstance(layer, QgsRasterLayer) and layer.bandCount() == 1 and layer.width() > 0
-            if has_one_band and not layer.customProperty(REVEALS_MAP):
+            if (
+                isinstance(layer, QgsRasterLayer)
+                and looks_like_a_map(layer)
+                and not layer.customProperty(REVEALS_MAP)
+            ):
                 self.setParameters({"MAP": layer.id()})
                 return
 

@@ -9,6 +9,7 @@ from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QToolButton, QWidget
 
 from ..draw import Draw
+from ..styles import looks_like_a_map
 from .sheet import dates_of
 
 Filter = core.QgsMapLayerProxyModel.Filter
@@ -99,8 +100,11 @@ class Setup(QWidget):
         return [self.draw.layer(_map_key(date)) for date in range(len(self.map_boxes))] if self.draw else []
 
     def unseen(self) -> list[QgsMapLayer]:
-        """What the interpreter must not see."""
-        return [layer for layer in [*self.maps(), self.draw and self.draw.layer("STRATA")] if layer]
+        """What the interpreter must not see. Until the maps are chosen, that is whatever may be one."""
+        layers = [*self.maps(), self.draw and self.draw.layer("STRATA")]
+        if not all(self.maps()):
+            layers += filter(looks_like_a_map, QgsProject.instance().mapLayers().values())
+        return [layer for layer in layers if layer]
 
     def parameters(self) -> dict[str, Any]:
         """Those that the maps are read with."""
