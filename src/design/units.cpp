@@ -76,7 +76,7 @@ class UnitSorter {
 
  private:
   using Kind = ReferenceUnit::Kind;
-  using Cause = std::array<std::int32_t, 4>;  ///< A unit's labels, and a state.
+  using Cause = std::tuple<LabelId, LabelId, LabelId, std::uint32_t>;  ///< A unit's labels, and a state.
 
   void sort(std::uint32_t i) {
     const ReferenceUnit& unit = tally_.reference.units[i];
@@ -174,10 +174,10 @@ class UnitSorter {
   }
 
   std::uint32_t outcome_of(const ReferenceUnit& unit, std::uint32_t state) {
-    const Cause cause{unit.label, unit.stratum, unit.zone, static_cast<std::int32_t>(state)};
+    const Cause cause{unit.label, unit.stratum, unit.zone, state};
+    const std::uint64_t hash = hash_with(hash_with(hash_with(unit.label, unit.stratum), unit.zone), state);
     const std::uint32_t index =
-        known_.find_or_add(std::accumulate(cause.begin(), cause.end(), std::uint64_t{1}, hash_with),
-                           static_cast<std::uint32_t>(causes_.size()),
+        known_.find_or_add(hash, static_cast<std::uint32_t>(causes_.size()),
                            [&](std::uint32_t other) { return causes_[other] == cause; });
     if (index == causes_.size()) {
       causes_.push_back(cause);

@@ -26,7 +26,8 @@ Limits bounds_of(const Estimator& estimator, const OutcomeScores& scores) {
 /// Goes through the units of a stratum, and tells each class that a unit shows what that unit is to it.
 class UnitOutcomes {
  public:
-  explicit UnitOutcomes(std::size_t classes) : open_(classes) {}
+  /// Without `commissions`, those pass for other ground, and most units then show one class.
+  UnitOutcomes(std::size_t classes, bool commissions) : commissions_(commissions), open_(classes) {}
 
   /// Calls `whole(ground, sizes)` for each unit and `of_class(class, outcomes, ground, sizes)` for each of
   /// its classes. The ground is its part inside and outside the population. All amounts are for each 1 of the
@@ -65,10 +66,11 @@ class UnitOutcomes {
       shown_.push_back(k);
       return open_[k].emplace();
     };
-    open(cell.map)[cell.map == cell.reference ? kHit : kCommission] += count;
-    if (cell.map != cell.reference) open(cell.reference)[kOmission] += count;
+    if (commissions_ && cell.map != cell.reference) open(cell.map)[kCommission] += count;
+    open(cell.reference)[cell.map == cell.reference ? kHit : kOmission] += count;
   }
 
+  bool commissions_;
   Score ground_;
   std::vector<std::optional<ByOutcome>> open_;
   std::vector<ClassIndex> shown_;
@@ -117,7 +119,10 @@ void add_stratum(const Estimator& estimator, std::size_t h, std::span<const Outc
 
   PowerSums ground;
   std::vector<PowerSums> ground_showing(estimates.size());
-  UnitOutcomes(estimates.size())
+  const auto tells_commissions = [](const OutcomeScores& scores) {
+    return scores[kCommission] != scores[kOther];
+  };
+  UnitOutcomes(estimates.size(), std::ranges::any_of(figures, tells_commissions))
       .visit(
           stratum, [&](Score own, const UnitSizes& sizes) { ground.add(own, sizes); },
           [&](ClassIndex k, const ByOutcome& outcomes, Score own, const UnitSizes& sizes) {
