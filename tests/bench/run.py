@@ -100,6 +100,7 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
 
     faster = best.get("numpy", 0) / best["mapacc"]
     of_floor = best["mapacc"] / best.get("floor", np.inf)
+    work = {name: min(runs.processor_seconds) for name, runs in results.items()}
     memory = results["mapacc"].megabytes
     return [
         workload.title,
@@ -107,6 +108,7 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
         verdict(f"{faster:.1f}", workload.faster_than_numpy, faster >= (workload.faster_than_numpy or 0))
         if faster
         else "",
+        f"{work['numpy'] / work['mapacc']:.1f}" if faster else "",
         verdict(f"{of_floor:.2f}", workload.of_the_floor, of_floor <= (workload.of_the_floor or 0))
         if of_floor
         else "",
@@ -174,6 +176,7 @@ def main() -> None:
             "OTB",
             "GRASS",
             "Faster than numpy",
+            "In processor time",
             "Of the floor",
             "MB",
         ]
