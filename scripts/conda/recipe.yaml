@@ -38,8 +38,9 @@ requirements:
     - pip
     - pugixml
     - pybind11 >=2.10
-    - python >=3.10
+    - python
     - scikit-build-core >=0.10
+    - sqlite >=3.46
     - tbb-devel
     - uchardet
     - xxhash
@@ -49,6 +50,8 @@ requirements:
     - libgdal-netcdf
     - numpy >=1.22
     - python
+    # PROJ takes any, and an old one would overwrite the library of libsqlite.
+    - sqlite >=3.46
 
 tests:
   - python:
