@@ -31,7 +31,7 @@ def test_a_format_that_no_driver_reads():
     path = text_file("map.strange", "\x01\x02")
     for job in ["areas", path], ["assess", raster("map.tif", PIXELS), path]:
         message = refusal(*job)
-        assert "reads no .strange files" in message and "mapacc --formats" in message
+        assert "reads no .strange files" in message and "Convert it" in message
 
 
 def test_a_missing_source_of_a_mosaic():

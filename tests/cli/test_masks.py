@@ -13,7 +13,7 @@ import jsonschema
 import numpy as np
 import pytest
 from osgeo import gdal
-from support import ROOT, SAMPLES, result, run
+from support import ROOT, SAMPLES, result, run, windows_lacks
 
 gdal.UseExceptions()
 
@@ -338,6 +338,7 @@ def test_a_nodata_tag_on_one_chip_hides_no_class(pool):
     assert result(*POOL, "--reference-nodata", "none")["sample"]["matrix"][1][0] == pool[2][1][0] + 1
 
 
+@windows_lacks("< in the name of a file")
 def test_reports_lead_with_mean_iou_and_the_worst_image(pool):
     save("pred/<b>.png", [[1, 1]])
     save("labels/<b>.png", [[2, 2]])

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from counts import assessed, cells, crosstab, layer, refusal, text_file
 from gis import UTM, point, raster, srs
-from support import ROOT, result, run
+from support import ROOT, result, run, windows_lacks
 
 MAPPED = np.array([[1, 1, 2, 2, 3, 3]], np.uint8)
 TRUE = np.array([[1, 2, 2, 2, 3, 1]], np.uint8)
@@ -59,6 +59,7 @@ def test_a_manifest_finds_such_a_path_beside_itself():
 
 
 @pytest.mark.parametrize("option", ["--recode-map", "--legend", "--priors"])
+@windows_lacks("mkfifo")
 def test_a_pipe_is_read_once_for_all_maps(option):
     mapped, reference = scene()
     manifest = text_file("runs.csv", f"map,beta\n{mapped},1\n{mapped},2\n")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from examples import AWKWARD_NAMES, EXAMPLES, example, many_classes
 from osgeo import gdal
-from support import run
+from support import run, windows_lacks
 
 pytestmark = pytest.mark.slow
 
@@ -134,6 +134,7 @@ def test_published_figures_are_on_the_page(chromium, real_data):
     assert all(figure in text for figure in ("91.4%", "138,437", "5,829", "70,546"))
 
 
+@windows_lacks("< in the name of a file")
 def test_names_stay_text(chromium):
     mapped, _, points = many_classes(".", len(AWKWARD_NAMES), AWKWARD_NAMES)
     show(

@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 from crowded import EVERY_KIND, arguments
 from examples import AWKWARD_NAMES, EXAMPLES, MAP, POINTS, POLYGONS, many_classes
-from support import MAPACC, ROOT, SAMPLES, run
+from support import MAPACC, ROOT, SAMPLES, run, windows_lacks
 
 TITLES = [f"{code} {name}" for code, name in enumerate(AWKWARD_NAMES, 1)]
 
@@ -114,6 +114,7 @@ def test_names_stay_text_in_markdown():
     assert "{{" not in markdown
 
 
+@windows_lacks("POSIX shell")
 def test_the_command_shown_can_be_pasted():
     shutil.copy(MAP, "it's a $map.tif")
     report = run("assess", "it's a $map.tif", POLYGONS, "--where", "1 < 2", "--format", "markdown").stdout
@@ -162,6 +163,7 @@ def test_methods_cite_what_was_used(options, cited):
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a terminal")
+@windows_lacks("/dev/pts")
 def test_a_workbook_never_goes_to_a_terminal():
     master, terminal = os.openpty()
     for output in ("-", os.ttyname(terminal)):

@@ -9,7 +9,7 @@ import pytest
 from osgeo import gdal
 
 import gis
-from support import result, run
+from support import result, run, windows_lacks
 
 TRUTH = np.array([[1, 1, 2, 2]] * 4, np.uint8)
 POINTS = [(gis.point(column, row), TRUTH[row, column]) for row in range(4) for column in range(4)]
@@ -80,6 +80,7 @@ def test_a_change_behind_a_name_is_seen(file, driver, name, nested):
 
 
 @pytest.mark.parametrize("source", ['NETCDF:"x.nc":Band1', 'HDF5:"x.nc"://Band1'])
+@windows_lacks("POSIX links")
 def test_a_subdataset_beside_a_linked_vrt(source):
     write("in/x.nc", "netCDF", creationOptions=["FORMAT=NC4"])
     os.symlink(vrt("in/map.vrt", source, relative=1), "link.vrt")

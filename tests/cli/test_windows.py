@@ -109,6 +109,12 @@ def test_the_console_shows_any_script():
     assert "forêt" in shown and "вода" in shown
 
 
+def test_a_workbook_never_goes_to_the_console():
+    assert "not text" in in_console("matrix", SAMPLES / "matrix.csv", "--format", "xlsx").replace(
+        "\x1b[C", " "
+    )
+
+
 def test_the_console_shows_progress():
     raster("map.tif", patchy(1, 2000, 2000))
     assert re.search(

@@ -112,7 +112,7 @@ void throw_cannot_open(const std::string& path, const std::string& what) {
       GDALIdentifyDriver(gdal_path(path).c_str(), nullptr) == nullptr) {
     fail(
         "{}: cannot be opened as {}. This build of mapacc reads no .{} files, or this one lacks a part. "
-        "Convert it to GeoTIFF, GeoPackage or CSV, as QGIS can. 'mapacc --formats' lists what is read.",
+        "Convert it to GeoTIFF, GeoPackage or CSV, as QGIS can.",
         path, what, extension);
   }
   fail("{}: cannot be opened as {} ({}). Check that it is one, and that it is complete.", path, what, reason);
