@@ -82,6 +82,7 @@ def test_importing_does_not_start_gdal():
 
 def test_ctrl_c_stops_the_work_and_leaves_no_file():
     before = set(Path().iterdir())
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore it.
 
     def interrupt_once(done, sent=[]):
         if done > 0 and not sent:
