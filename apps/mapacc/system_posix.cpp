@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #endif
 
+#include "mapacc/model/argument.hpp"
 #include "mapacc/model/error.hpp"
 #include "system.hpp"
 
@@ -65,13 +66,7 @@ std::vector<std::string> expand_wildcards(const std::string& word) {
 }
 
 std::string shell_word(std::string_view word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-  if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos)
-    return std::string(word);
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return quoted + "'";
+  return as_argument(word);
 }
 
 bool stderr_is_terminal() {

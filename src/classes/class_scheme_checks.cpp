@@ -6,6 +6,8 @@
 
 #include "base/message.hpp"
 #include "classes/class_scheme.hpp"
+#include "mapacc/model/argument.hpp"
+#include "mapacc/model/option_table.hpp"
 
 namespace mapacc {
 namespace {
@@ -38,10 +40,9 @@ void ClassScheme::require_match(const ClassKey& key, std::string_view text, cons
             "<<legend>> FILE (code, name)"
           : fmt::format("matches no class of the map.{} Correct it", suggest(text, names));
   const std::string otherwise =
-      in_reference
-          ? fmt::format("translate it with <<recode-reference>> '{}=CLASS', or leave it out with <<ignore>>",
-                        text)
-          : "or use its code";
+      in_reference ? fmt::format("translate it with <<recode-reference>> {}, or leave it out with <<ignore>>",
+                                 as_argument(pairs_text(NamedValues{{std::string(text), "CLASS"}})))
+                   : "or use its code";
   fail("{}: '{}' {}, {}.", place, text, problem, otherwise);
 }
 
@@ -74,20 +75,21 @@ void ClassScheme::require_legends_agree(const Legend& map_legend, const Legend& 
     return ignores(Axis::kReference, clash.code) || (!clash.in_code() && recoded);
   });
   // The recoding that would settle them all.
-  std::vector<std::string> recoding, unmatched;
+  NamedValues recoding;
+  std::vector<std::string> unmatched;
   for (const auto& [code, entry] : reference_legend) {
     if (entry.name.empty() || ignores(Axis::kReference, code)) continue;
     const auto clash = std::ranges::find(clashes, code, &LegendClash::code);
     const ClassKey target = clash != clashes.end() && clash->in_code() ? recode(Axis::kMap, clash->first_code)
                                                                        : recode(Axis::kReference, code);
-    if (target != ClassKey(code)) recoding.push_back(fmt::format("{}={}", code, text_of(target)));
+    if (target != ClassKey(code)) recoding.emplace_back(std::to_string(code), text_of(target));
     if (target == ClassKey(code) && map.names.called(entry.name).empty())
       unmatched.push_back(fmt::format("{} ({})", code, entry.name));
   }
   const std::string rest =
       fmt::format(" and add which class of the map these are: {}.", list_some(unmatched));
   report_clashes(clashes, map_name, reference_name,
-                 fmt::format("Match them with <<recode-reference>> {}{}", fmt::join(recoding, ","),
+                 fmt::format("Match them with <<recode-reference>> {}{}", as_argument(pairs_text(recoding)),
                              unmatched.empty() ? "" : rest),
                  "If they mean different classes, use <<recode-reference>>.", warnings);
 }

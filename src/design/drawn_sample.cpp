@@ -5,6 +5,7 @@
 #include "design/drawn_strata.hpp"
 #include "design/settle.hpp"
 #include "design/strata.hpp"
+#include "mapacc/model/argument.hpp"
 #include "options/constraints.hpp"
 
 namespace mapacc {
@@ -83,13 +84,13 @@ void require_recoding_on_both_sides(const Tally& tally, const Settings& settings
       fail(
           "{0}: was drawn with <<recode-map>> {1}, but has labels of class {2}. Merge them too with "
           "<<recode-reference>> {1}, or keep the class on both sides with <<recode-map>> {2}={2}.",
-          tally.reference.name, recorded, text_of(found.original));
+          tally.reference.name, as_argument(recorded), as_argument(text_of(found.original)));
     }
     if (!labelled && !scheme.recodes(Axis::kMap, found.original)) {
       fail(
           "{0}: was drawn with <<recode-map>> {1}, which yours replaces, and has no label of class {2}. Add "
           "{1} to your <<recode-map>>, or {2}={2} to keep the class.",
-          tally.reference.name, recorded, text_of(found.original));
+          tally.reference.name, as_argument(recorded), as_argument(text_of(found.original)));
     }
   }
 }
@@ -102,7 +103,7 @@ void fit_drawn_design(const Settings& settings, Tally& tally) {
     fail(
         "{}: was drawn with <<recode-map>> {}, and it is not known whether that holds for {}. Give the "
         "<<recode-map>> that leads from its classes to the sample's; 1=1 changes none.",
-        tally.reference.name, drawn.recode_map, tally.maps[0].name);
+        tally.reference.name, as_argument(drawn.recode_map), tally.maps[0].name);
   }
   if (same_map) require_recoding_on_both_sides(tally, settings);
   if (settings.classes.ignore.empty() && !drawn.ignore.empty()) {

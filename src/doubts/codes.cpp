@@ -6,6 +6,8 @@
 #include "base/message.hpp"
 #include "doubts/evidence.hpp"
 #include "doubts/matching.hpp"
+#include "mapacc/model/argument.hpp"
+#include "mapacc/model/option_table.hpp"
 #include "mapacc/model/text.hpp"
 
 namespace mapacc {
@@ -127,14 +129,15 @@ void doubt_strangers(Evidence& evidence, const ClassOrder& map_only, const Class
   const bool piece = evidence.is_chip() || (evidence.is_raster() && evidence.labels.map.size() == 1);
   if (strangers.size() == evidence.classes_met(Axis::kReference) && !piece) {
     const ClassOrder mapped = evidence.classes.order(evidence.has.map);
+    const ClassId likely = match_by_majority(evidence, Axis::kReference).to[strangers.ids[0]];
     warn(evidence.warnings, "codes_differ",
          "{}: has no class in common with {}. It has {}; the map has {}. {} the codes with "
-         "<<recode-reference>>, as in {}={}. If the map is continuous, use mapacc continuous.",
+         "<<recode-reference>>, as in {}. If the map is continuous, use mapacc continuous.",
          evidence.reference.name, evidence.sample.tally.maps.size() > 1 ? evidence.map.name : "the map",
          list_some(strangers.titles()), list_some(mapped.titles()),
          evidence.reference.kind == ReferenceKind::kMatrix ? "Match" : "Check <<field>>, and match",
-         strangers.infos[0].label,
-         evidence.classes.info(match_by_majority(evidence, Axis::kReference).to[strangers.ids[0]]).label);
+         as_argument(
+             pairs_text(NamedValues{{strangers.infos[0].label, evidence.classes.info(likely).label}})));
   } else if (map_only.size() > 0) {
     warn(evidence.warnings, "classes_differ",
          "Where the two are compared, only the reference has class {}, and only the map has class {}. Both "

@@ -8,6 +8,9 @@
 
 #include <fmt/ranges.h>
 
+#include "mapacc/model/argument.hpp"
+#include "mapacc/model/option_table.hpp"
+
 namespace mapacc {
 namespace {
 
@@ -79,12 +82,12 @@ std::string recoding_for(const Evidence& evidence, const Matching& matching) {
   for (const LabelClass& label : evidence.labels[matching.side]) {
     const ClassId target = matching.to[label.id];
     if (!label.ignored && evidence.classes.key(target) != label.original)
-      pairs[label.original] = text_of(label.original) + '=' + evidence.classes.info(target).label;
+      pairs[label.original] = evidence.classes.info(target).label;
   }
-  std::string list;
-  for (const auto& [original, pair] : pairs) list += (list.empty() ? "" : ",") + pair;
+  NamedValues list;
+  for (const auto& [original, target] : pairs) list.emplace_back(text_of(original), target);
   return fmt::format("{} {}", matching.side == Axis::kMap ? "<<recode-map>>" : "<<recode-reference>>",
-                     list.find(' ') == std::string::npos ? list : "'" + list + "'");
+                     as_argument(pairs_text(list)));
 }
 
 }  // namespace mapacc

@@ -4,6 +4,8 @@
 
 #include "base/words.hpp"
 #include "load/repeats.hpp"
+#include "mapacc/model/argument.hpp"
+#include "mapacc/model/option_table.hpp"
 #include "mapacc/model/text.hpp"
 
 namespace mapacc {
@@ -49,8 +51,9 @@ std::string advice_on_percentages(Records& records) {
   const std::vector<std::string> names = records.field_names();
   const auto answer = std::ranges::find_if(names, names_an_answer);
   if (answer == names.end() || std::ranges::count(names, "samplepoints", squeeze) == 0) return {};
-  return fmt::format(" For the percentages of Collect Earth Online, give <<shares>> \"{}={},...\".",
-                     answer->substr(answer->rfind(':') + 1), *answer);
+  return fmt::format(
+      " For the percentages of Collect Earth Online, give <<shares>> {}.",
+      as_argument(pairs_text(NamedValues{{answer->substr(answer->rfind(':') + 1), *answer}}) + ",..."));
 }
 
 }  // namespace mapacc

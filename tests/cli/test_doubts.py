@@ -1,6 +1,8 @@
 """Runs that stop on a doubt, what settles each, and the units that count once."""
 
+import csv
 import re
+import subprocess
 from pathlib import Path
 
 import gis
@@ -244,3 +246,12 @@ def test_the_manual_lists_every_doubt_and_warning():
     )
     warnings = set(re.findall(r'(?:warn\(\s*[\w.]+,\s*|warnings.push_back\(\s*\{)"([a-z_]+)"', source))
     assert len(warnings) > 20 and listed == doubts | warnings
+
+
+def test_a_suggested_recoding_can_be_pasted_into_a_shell():
+    names = {"oak": "$HOME & co", "pine": 'it\'s "a>b", too'}
+    with open("units.csv", "w", newline="") as file:
+        csv.writer(file).writerows([("map", "reference"), *list(names.items()) * 40])
+    suggested = re.search(r"With (--recode-\w+ .*) 100%", run("labels", "units.csv", expect=1).stderr)[1]
+    words = subprocess.run(["sh", "-c", f"printf '%s\\n' {suggested}"], capture_output=True, text=True).stdout
+    assert result("labels", "units.csv", *words.splitlines())["sample"]["overall_accuracy"]["value"] == 1
