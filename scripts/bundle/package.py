@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -59,6 +60,15 @@ def check_needs(program: Path) -> None:
         sys.exit(f"package: {program} is not self-contained. It needs {', '.join(foreign)}.")
 
 
+def drop_triggers(path: Path) -> None:
+    """They only check new rows, but SQLite would parse them at every start."""
+    database = sqlite3.connect(path, isolation_level=None)
+    for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+        database.execute(f'DROP TRIGGER "{name}"')
+    database.execute("VACUUM")
+    database.close()
+
+
 def stage(libraries: Libraries, program: Path, files: list[str], folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     share = libraries.prefix / "share"
@@ -73,6 +83,7 @@ def stage(libraries: Libraries, program: Path, files: list[str], folder: Path) -
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, folder / name)
     run(LLVM / "llvm-strip", folder / "bin" / program.name)
+    drop_triggers(folder / "share/mapacc/proj/proj.db")
 
 
 def try_out(archive: str) -> None:
