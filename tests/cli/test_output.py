@@ -78,7 +78,9 @@ def test_a_full_disk_on_stdout_is_an_error():
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)
-    process = run(*JOB, "-o", "a.txt", "-o", "-", stdout=writer, expect=1 if PACKAGE == "windows" else -signal.SIGPIPE)
+    process = run(
+        *JOB, "-o", "a.txt", "-o", "-", stdout=writer, expect=1 if PACKAGE == "windows" else -signal.SIGPIPE
+    )
     os.close(writer)
     assert process.stderr == ""
     assert os.listdir() == []
