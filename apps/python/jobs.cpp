@@ -27,8 +27,9 @@ struct Outcome {
 
   void require_format(const ReportFormat& format) const {
     if (report.document || format.name == "json" || (format.name == "csv" && report.csv)) return;
-    throw UsageError(report.csv ? "a result that was pickled has its JSON and CSV, but no report. Save that first."
-                                : "a partial has no report. Merge it first.");
+    throw UsageError(report.csv
+                         ? "a result that was pickled has its JSON and CSV, but no report. Save that first."
+                         : "a partial has no report. Merge it first.");
   }
 };
 
@@ -153,7 +154,8 @@ py::list warnings_of(const Outcome& outcome) {
 py::tuple state_of(const Outcome& outcome) {
   py::list inputs;
   for (const std::string& path : outcome.inputs) inputs.append(py::bytes(path));
-  return py::make_tuple(py::bytes(outcome.report.json()), py::bytes(outcome.report.csv ? outcome.report.csv() : ""), inputs);
+  return py::make_tuple(py::bytes(outcome.report.json()),
+                        py::bytes(outcome.report.csv ? outcome.report.csv() : ""), inputs);
 }
 
 Outcome outcome_from(const py::tuple& state) {
@@ -181,7 +183,8 @@ void bind_jobs(py::module_& module) {
       .def("failures", [](const Outcome& outcome) { return shown_each(outcome.report.failures); })
       .def("misses", [](const Outcome& outcome) { return shown_each(outcome.report.misses); })
       .def("has_report", [](const Outcome& outcome) { return outcome.report.document != nullptr; })
-.def("render", rendered).def(py::pickle(&state_of, &outcome_from));
+      .def("render", rendered)
+      .def(py::pickle(&state_of, &outcome_from));
   py::class_<Job>(module, "Job")
       .def(py::init<const cli::Command&, bool>())
       .def("add", &Job::add<std::string>)

@@ -184,7 +184,8 @@ void bind_rasters(py::module_& module) {
              for (const auto& [description, scale, offset, unit] : bands)
                info.bands.push_back({description, scale, offset, unit});
            })
-      .def("take_legend", [](RasterInfo& info, const std::string& path) { info.legend = legend_of_raster(path); })
+      .def("take_legend",
+           [](RasterInfo& info, const std::string& path) { info.legend = legend_of_raster(path); })
       .def_readwrite("transform", &RasterInfo::transform)
       .def_readwrite("crs", &RasterInfo::crs)
       .def_readwrite("nodata", &RasterInfo::nodata)
