@@ -1,6 +1,7 @@
 """Times whole processes side by side, checks that all count the same, and prints Markdown tables."""
 
 import argparse
+import resource
 import subprocess
 import sys
 import tempfile
@@ -29,12 +30,18 @@ class Runs:
     figures: Figures = field(default_factory=list)
 
 
+def processor_time_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
-    usage = scratch / "usage"
+    memory = scratch / "memory"
+    before = processor_time_of_children()
     with open(scratch / "output", "w+", encoding="utf-8") as output:
         start = time.perf_counter()
         process = subprocess.run(
-            ["/usr/bin/time", "-f", "%M %U %S", "-o", str(usage), *tool.command],
+            ["/usr/bin/time", "-f", "%M", "-o", str(memory), *tool.command],
             stdout=output,
             stderr=subprocess.PIPE,
             text=True,
@@ -45,9 +52,8 @@ def run_once(tool: Tool, runs: Runs, scratch: Path) -> None:
             sys.exit(f"{tool.command[0]} failed:\n{process.stderr[-2000:]}")
         output.seek(0)
         runs.figures = runs.figures or tool.figures(output.read())
-    kibibytes, *seconds = map(float, usage.read_text().split())
-    runs.processor_seconds.append(sum(seconds))
-    runs.megabytes = max(runs.megabytes, kibibytes * 1024 / 1e6)
+    runs.processor_seconds.append(processor_time_of_children() - before)
+    runs.megabytes = max(runs.megabytes, int(memory.read_text()) * 1024 / 1e6)
 
 
 def run_in_turns(tools: dict[str, Tool], repeats: int, scratch: Path) -> dict[str, Runs]:
