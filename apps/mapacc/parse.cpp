@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "mapacc/model/argument.hpp"
 #include "mapacc/model/text.hpp"
 #include "mapacc/report/secrets.hpp"
 #include "system.hpp"
@@ -47,7 +48,7 @@ std::vector<Word> with_matches(const std::vector<Word>& words) {
 
 Invocation parse_command(const Command& command, std::span<const std::string> arguments) {
   Request request{.command = &command, .line = fmt::format("mapacc {}", command.name)};
-  for (const std::string& argument : arguments) request.line += ' ' + shell_word(without_secrets(argument));
+  for (const std::string& argument : arguments) request.line += ' ' + as_argument(without_secrets(argument));
   std::set<std::string_view> seen;
   for (const auto& [option, value] : with_matches(split_words(command, arguments))) {
     if (option == nullptr) {

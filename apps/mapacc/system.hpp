@@ -21,9 +21,6 @@ std::filesystem::path program_path();
 /// does, the word itself.
 std::vector<std::string> expand_wildcards(const std::string& word);
 
-/// Quoted for a POSIX shell, or on Windows for the Command Prompt.
-std::string shell_word(std::string_view word);
-
 bool stderr_is_terminal();
 
 /// An empty path is standard output.

@@ -15,7 +15,6 @@
 #include <sys/mman.h>
 #endif
 
-#include "mapacc/model/argument.hpp"
 #include "mapacc/model/error.hpp"
 #include "system.hpp"
 
@@ -63,10 +62,6 @@ std::filesystem::path program_path() {
 
 std::vector<std::string> expand_wildcards(const std::string& word) {
   return {word};
-}
-
-std::string shell_word(std::string_view word) {
-  return as_argument(word);
 }
 
 bool stderr_is_terminal() {

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from pytest import approx
-from support import ROOT, result, run
+from support import ROOT, result, run, windows_lacks
 
 TRUTH = gis.patchy(1, 60, 60, patch=3)
 MAPPED = np.where(np.random.default_rng(2).random(TRUTH.shape) < 0.25, gis.patchy(3, 60, 60, patch=1), TRUTH)
@@ -248,6 +248,7 @@ def test_the_manual_lists_every_doubt_and_warning():
     assert len(warnings) > 20 and listed == doubts | warnings
 
 
+@windows_lacks("POSIX shell")
 def test_a_suggested_recoding_can_be_pasted_into_a_shell():
     names = {"oak": "$HOME & co", "pine": 'it\'s "a>b", too'}
     with open("units.csv", "w", newline="") as file:

@@ -1,5 +1,7 @@
 """Plots of several points, and the exports of Collect Earth Online."""
 
+import re
+
 import gis
 import numpy as np
 import pytest
@@ -146,7 +148,9 @@ def test_the_zeros_of_a_plot_that_nobody_saw_are_no_measurement():
     rows = [plot_row(i, position(i, i), ANA if own else "", own) for i, own in enumerate(answers)]
     found = result("continuous", "cover.tif", export("ceo.csv", rows), "--field", "Land cover:Forest")
     assert found["sample"]["bias"]["value"] == approx(10.5)
-    assert "--shares 'Forest=Land cover:Forest" in run("assess", "map.tif", "ceo.csv", expect=1).stderr
+    assert re.search(
+        "--shares ['\"]Forest=Land cover:Forest", run("assess", "map.tif", "ceo.csv", expect=1).stderr
+    )
 
 
 def test_measurements_weigh_plots_the_same():
