@@ -260,8 +260,9 @@ std::string finding_of(const ChangeAssessment& result) {
     if (trend == Trend::kGrew || trend == Trend::kShrank) changed.push_back(k);
     if (trend == Trend::kUndecided) undecided.push_back(period.classes[k].title());
   }
-  std::ranges::stable_sort(changed, {},
-                           [&](std::size_t k) { return -std::abs(period.per_class[k].net_change.value); });
+  std::ranges::sort(changed, {}, [&](std::size_t k) {
+    return std::pair(-std::abs(period.per_class[k].net_change.value), k);
+  });
   std::string text;
   for (const std::size_t k : std::span(changed).first(std::min(changed.size(), kMostTold))) {
     const Figure& net = period.per_class[k].net_change;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -62,9 +63,9 @@ std::string lead_words(const MapPair& pair) {
 Ranking::Ranking(const MapComparison& result) : result_(result), order_(result.results.size()) {
   std::iota(order_.begin(), order_.end(), 0);
   if (order_.size() > 2) {
-    std::ranges::stable_sort(order_, {}, [&](std::size_t index) {
+    std::ranges::sort(order_, {}, [&](std::size_t index) {
       const Figure figure = ranked_figure(result, index).number.figure;
-      return std::pair(!figure.defined(), figure.defined() ? -figure.value : 0);
+      return std::tuple(!figure.defined(), figure.defined() ? -figure.value : 0, index);
     });
   }
   const auto rank = [&](std::size_t index) { return std::ranges::find(order_, index); };
