@@ -50,12 +50,16 @@ Assessment assess_pool(std::span<const BatchJob> jobs, const Execution& executio
   const BatchJob& first = jobs[0];
   const Input& reference = first.reference;
   const NamedValues options = options_set(*first.options);
+  const std::vector<Input> named = option_inputs(*first.options);
+  const auto has_other_options = [&](const BatchJob& job) {
+    return job.options != first.options &&
+           (options_set(*job.options) != options || option_inputs(*job.options) != named);
+  };
   const bool paired = are_pairs_of_masks(jobs);
   std::vector<Input> maps;
   std::vector<ImageFiles> images;
   for (const BatchJob& job : jobs) {
-    if ((!paired && job.reference != reference) || options_set(*job.options) != options ||
-        option_inputs(*job.options) != option_inputs(*first.options)) {
+    if ((!paired && job.reference != reference) || has_other_options(job)) {
       fail_usage(
           "<<pool>> takes the maps as one, so they need the same {}, but those of {} differ from those of "
           "{}.",
