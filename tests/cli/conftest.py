@@ -1,11 +1,8 @@
-import os
-from pathlib import Path
-
 import pytest
 
 pytest.register_assert_rewrite("counts", "support")
 
-from support import needs  # noqa: E402
+from support import real_data_folder  # noqa: E402
 
 
 def pytest_configure(config):
@@ -20,7 +17,4 @@ def in_own_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def real_data():
-    """The folder of real maps, which are other people's and so not part of the project."""
-    folder = os.environ.get("MAPACC_TEST_DATA")
-    needs("data", folder, "MAPACC_TEST_DATA is not set")
-    return Path(folder)
+    return real_data_folder()

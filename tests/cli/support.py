@@ -24,6 +24,13 @@ def needs(what, is_there, reason):
         (pytest.fail if what in os.environ.get("MAPACC_TEST_NEEDS", "").split() else pytest.skip)(reason)
 
 
+def real_data_folder():
+    """The folder of real maps, which are other people's and so not part of the project."""
+    folder = os.environ.get("MAPACC_TEST_DATA")
+    needs("data", folder, "MAPACC_TEST_DATA is not set")
+    return Path(folder)
+
+
 def command(*args):
     return [MAPACC, *map(str, args)]
 

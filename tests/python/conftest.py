@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-from support import MAPACC, SAMPLES, needs  # noqa: E402
+from support import MAPACC, SAMPLES, needs, real_data_folder  # noqa: E402
 
 PACKAGES = str(Path(MAPACC).parent / "python")
 LIBRARIES = ["dask", "distributed", "geopandas", "mapacc", "pandas", "rasterio", "rioxarray"]
@@ -36,6 +36,4 @@ def among_the_samples(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def real_data():
-    folder = os.environ.get("MAPACC_TEST_DATA")
-    needs("data", folder, "MAPACC_TEST_DATA is not set")
-    return Path(folder)
+    return real_data_folder()

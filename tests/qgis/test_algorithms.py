@@ -1,7 +1,6 @@
 """Each algorithm gives what its command gives, and loses no file."""
 
 import json
-import os
 import re
 import shlex
 import shutil
@@ -20,7 +19,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from scene import Log, column, figures, in_project, points, process, raster_layer, vector_layer
-from support import ROOT, SAMPLES, needs, result, run
+from support import ROOT, SAMPLES, real_data_folder, result, run
 
 pytestmark = pytest.mark.slow
 
@@ -329,8 +328,7 @@ def test_the_manuals_script_and_command_line(capsys):
 
 
 def test_real_maps_give_their_published_figures():
-    data = Path(os.environ.get("MAPACC_TEST_DATA", ""))
-    needs("data", data.name, "MAPACC_TEST_DATA is not set")
+    data = real_data_folder()
     shutil.copytree(data / "tinigua", "tinigua", copy_function=shutil.copyfile)  # QGIS writes beside a map.
     map_layer = in_project(QgsRasterLayer(str(Path("tinigua/map.tif").absolute()), "Tinigua"))
     address = (data / "tinigua/stratified_labelled.csv").as_uri() + "?xField=x&yField=y&crs=EPSG:32618"
