@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "mapacc/report/secrets.hpp"
+#include "mapacc/report/terminal.hpp"
+
 namespace mapacc::cli {
 namespace {
 
@@ -66,6 +69,15 @@ const OptionInfo* option_named(const Command& command, std::string_view name) {
 std::string_view kind_of(const Warning& warning) {
   if (is_note(warning)) return "note";
   return is_doubt(warning) ? "accepted doubt" : "warning";
+}
+
+std::vector<std::string> safe_lines(std::string_view message) {
+  std::vector<std::string> lines;
+  for (std::size_t start = 0, end = 0; start <= message.size(); start = end + 1) {
+    end = std::min(message.find('\n', start), message.size());
+    lines.push_back(printable(without_secrets(std::string(message.substr(start, end - start)))));
+  }
+  return lines;
 }
 
 }  // namespace mapacc::cli

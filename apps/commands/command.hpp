@@ -60,6 +60,9 @@ const OptionInfo* option_named(const Command& command, std::string_view name);
 /// "note", "accepted doubt" or "warning".
 std::string_view kind_of(const Warning& warning);
 
+/// A message may quote users' files, so this frees each of its lines of secrets and control characters.
+std::vector<std::string> safe_lines(std::string_view message);
+
 Command areas_command();
 Command assess_command();
 Command batch_command();

@@ -2,14 +2,12 @@
 #include <cstdlib>
 #include <new>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "help.hpp"
 #include "interrupt.hpp"
 #include "mapacc/model/paths.hpp"
 #include "mapacc/model/version.hpp"
-#include "mapacc/report/secrets.hpp"
-#include "mapacc/report/terminal.hpp"
 #include "mapacc/workflow/libraries.hpp"
 #include "outputs.hpp"
 #include "parse.hpp"
@@ -21,15 +19,8 @@ namespace {
 
 enum ExitStatus { kDone = 0, kBadData = 1, kBadUsage = 2, kGateMissed = 3 };
 
-/// Messages quote users' files, so each of their lines is made safe for a terminal.
 void print_message(std::string_view kind, std::string_view message) {
-  std::string text = fmt::format("mapacc: {}: ", kind);
-  for (std::size_t start = 0, end = 0; start <= message.size(); start = end + 1) {
-    end = std::min(message.find('\n', start), message.size());
-    text += (start == 0 ? "" : "  ") +
-            printable(without_secrets(std::string(message.substr(start, end - start)))) + '\n';
-  }
-  write_stderr(text);
+  write_stderr(fmt::format("mapacc: {}: {}\n", kind, fmt::join(safe_lines(message), "\n  ")));
 }
 
 Progress::Style progress_style(const Invocation& invocation) {

@@ -1,10 +1,10 @@
+#include <fmt/ranges.h>
 #include <pybind11/stl.h>
 
 #include "bindings.hpp"
+#include "command.hpp"
 #include "mapacc/model/doubt.hpp"
 #include "mapacc/model/version.hpp"
-#include "mapacc/report/secrets.hpp"
-#include "mapacc/report/terminal.hpp"
 
 namespace mapacc::python {
 namespace {
@@ -30,12 +30,7 @@ void translate(std::exception_ptr thrown) {
 }  // namespace
 
 py::str shown(std::string_view message) {
-  std::string text;
-  for (std::size_t start = 0, end = 0; start <= message.size(); start = end + 1) {
-    end = std::min(message.find('\n', start), message.size());
-    text += (start == 0 ? "" : "\n") +
-            printable(without_secrets(std::string(message.substr(start, end - start))));
-  }
+  const std::string text = fmt::format("{}", fmt::join(cli::safe_lines(message), "\n"));
   return py::bytes(text).attr("decode")("utf-8", "replace");
 }
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._data_arrays import is_data_array, upright
 from ._errors import Error, UsageError
+from ._held import as_array
 from ._rasters import PLACING, Rasters
 from ._request import Request, options_of
 from ._result import Result
@@ -21,10 +22,7 @@ def _chips(masks: Any, role: str) -> Any:
     if isinstance(masks, list | tuple) and any(map(np.ma.isMaskedArray, masks)):
         masks = np.ma.stack(masks)
     masks = masks.compute() if hasattr(masks, "dask") else masks
-    if is_data_array(masks):
-        array = upright(masks)
-    else:
-        array = masks if np.ma.isMaskedArray(masks) else np.asarray(masks)
+    array = upright(masks) if is_data_array(masks) else as_array(masks)
     if array.ndim == 4 and 1 in array.shape[1::2]:  # With one channel, first or last.
         array = array[:, 0] if array.shape[1] == 1 else array[..., 0]
     if not 1 <= array.ndim <= 3 or _is_one_hot(array):

@@ -62,6 +62,11 @@ def file_behind(value: Any) -> str | None:
         return str(value.name) if str(again.profile) == str(value.profile) else None
 
 
+def as_array(value: Any) -> Any:
+    """It keeps any mask, which np.asarray would drop."""
+    return value if np.ma.isMaskedArray(value) else np.asarray(value)
+
+
 def in_bands(array: Any, name: str) -> Any:
     while array.ndim > 3 and array.shape[0] == 1:
         array = array[0]
@@ -81,7 +86,7 @@ def held_by_array(array: Any, name: str) -> Held:
         raise TypeError(
             f"{name}: is of the type {type(array).__name__}. Give a path, an array or a data frame."
         )
-    pixels = in_bands(array if np.ma.isMaskedArray(array) else np.asarray(array), name)
+    pixels = in_bands(as_array(array), name)
     if pixels.dtype != readable_type(pixels.dtype, name):
         return Held(
             Blocks(pixels.shape, pixels.dtype, lambda *at: pixels[at], masked=np.ma.is_masked(pixels)), *own

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._errors import Error, UsageError
-from ._held import crs_text
+from ._held import as_array, crs_text
 
 
 def is_table(value: object) -> bool:
@@ -59,7 +59,7 @@ def _add_column(table: _core.Table, name: str, values: Any, owner: str) -> None:
         numbers = values.to_numpy(plain, na_value=0) if missing.any() else values.to_numpy(plain)
     else:
         values = list(values) if isinstance(values, Iterator) else values
-        array = values if np.ma.isMaskedArray(values) else np.asarray(values)
+        array = as_array(values)
         if array.dtype.kind in "SU" and not isinstance(values, np.ndarray):
             array = np.array(values, object)  # Among texts, numpy would turn NaN into "nan".
         if array.ndim != 1:
