@@ -88,17 +88,6 @@ Tally start_tally(std::span<const Raster> maps, const Settings& settings, Refere
   return tally;
 }
 
-MapState place_of(const PixelCombination& found) {
-  return {.zone = found.zone == Overlay::kOverlap ? kNoLabel : found.zone - 1, .in_aoi = found.in_aoi};
-}
-
-std::vector<PixelArea> pixel_areas(std::span<const Amount> amounts, const PixelWeights& weights) {
-  std::vector<PixelArea> sizes;
-  for (const Amount& amount : amounts)
-    sizes.push_back({static_cast<double>(amount.pixels), square_metres(amount, weights)});
-  return sizes;
-}
-
 std::vector<std::uint32_t> add_states(const CrossTab& table, std::span<const Raster> maps, Tally& tally) {
   std::vector<std::unordered_map<Code, LabelId>> known(tally.maps.size());
   const auto label_of = [&](std::size_t map, Code code) {
@@ -111,17 +100,21 @@ std::vector<std::uint32_t> add_states(const CrossTab& table, std::span<const Ras
     const std::span layers(found.layers.data(), tally.maps.size());
     // Most differ from the one before only in the reference.
     const bool same = last != nullptr && std::equal(layers.begin(), layers.end(), last->layers.begin()) &&
-                      last->in_aoi == found.in_aoi && last->zone == found.zone;
+                      last->beside_layers() == found.beside_layers();
     last = &found;
     if (same) {
       states.push_back(states.back());
       continue;
     }
-    MapState state = place_of(found);
-    state.labels.reserve(layers.size());
+    MapState state{.zone = found.zone == Overlay::kOverlap ? kNoLabel : found.zone - 1,
+                   .in_aoi = found.in_aoi,
+                   .ignored_elsewhere = found.ground == SharedGround::kIgnored,
+                   .only_map = found.only_map};
+    state.labels.reserve(found.only_map ? 1 : layers.size());
     const bool mapped = std::ranges::all_of(layers, &LayerValue::has_class);
-    for (std::size_t map = 0; mapped && map < layers.size(); ++map)
-      state.labels.push_back(label_of(map, *layers[map].code));
+    for (std::size_t map = 0; mapped && map < layers.size(); ++map) {
+      if (state.tells_of(map)) state.labels.push_back(label_of(map, *layers[map].code));
+    }
     states.push_back(tally.add_state(state));
   }
   return states;
@@ -133,7 +126,9 @@ void add_totals(const CrossTab& table, std::span<const std::uint32_t> states, co
   for (std::size_t i = 0; i < states.size(); ++i) {
     if (table.combinations[i].in_aoi) amounts[states[i]] += table.totals[i];
   }
-  tally.totals = pixel_areas(amounts, weights);
+  tally.totals.clear();
+  for (const Amount& amount : amounts)
+    tally.totals.push_back({static_cast<double>(amount.pixels), square_metres(amount, weights)});
   tally.on_ellipsoid = !weights.uniform();
 }
 
@@ -171,7 +166,9 @@ void Counting::lay_regions(ScanPlan& plan, int workers, Tally& tally) const {
 
 CrossTab Counting::run(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                        const Execution& execution, Tally& tally, const PixelVisitor& visitor) const {
-  CrossTab table = cross_tabulate(plan, weights, weigh_shapes, execution, visitor);
+  CrossTab table = maps.size() > 2 ? cross_tabulate_apart(plan, rivals_on(*this, plan, tally), weights,
+                                                          weigh_shapes, execution)
+                                   : cross_tabulate(plan, weights, weigh_shapes, execution, visitor);
   for (const Warning& doubt : table.findings.doubts) add_once(tally.warnings, doubt);
   if (request.neighbours != nullptr) request.neighbours->cede_ground(table, tally.reference.units);
   return table;

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "count/count.hpp"
+#include "pass/apart.hpp"
 
 namespace mapacc {
-
-/// The state of a combination, but for its labels.
-MapState place_of(const PixelCombination& found);
-
-std::vector<PixelArea> pixel_areas(std::span<const Amount> amounts, const PixelWeights& weights);
 
 /// Gives the position of each combination's state, which the tally gains if it is new. The first layers are
 /// the `maps` of the tally.
@@ -29,7 +25,8 @@ struct Counting {
                               std::optional<Window> extent = {}) const;
   /// Lays the neighbours, the area of interest and the zones on a plan.
   void lay_regions(ScanPlan& plan, int workers, Tally& tally) const;
-  /// Makes a pass, and leaves out the ground that belongs to a neighbour.
+  /// Makes a pass, and leaves out the ground that belongs to a neighbour. More than two maps are counted
+  /// apart.
   [[nodiscard]] CrossTab run(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                              const Execution& execution, Tally& tally,
                              const PixelVisitor& visitor = {}) const;
@@ -42,6 +39,9 @@ struct Counting {
   Regions regions;
   CountRequest request;
 };
+
+/// The maps of a plan, with the units of the tally that are laid on it.
+Rivals rivals_on(const Counting& job, const ScanPlan& plan, const Tally& tally);
 
 // Whether two rasters can be compared, and on which grid.
 
@@ -60,7 +60,6 @@ struct ShapePass {
   ScanPlan plan;
   PixelWeights weights;
   bool by_stratum = false, census = false;
-  bool apart = false;  ///< Each map is measured by itself, on the ground that all share.
 };
 
 ShapePass plan_shape_pass(const Counting& job, const ShapeLayer& shapes, FootprintRules rules, Reach reach,

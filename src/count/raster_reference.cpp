@@ -49,6 +49,7 @@ void add_reference_classes(const Counting& job, std::size_t references, const Cr
           {state, Claim::kOwn, {static_cast<double>(amount.pixels), square_metres(amount, weights)}});
     tally.end_class(std::span(codes).first(references));
   }
+  tally.discordance = table.discordance;
 }
 
 /// The share of the map's valid pixels that have a label under their centre.

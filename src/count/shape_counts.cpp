@@ -7,7 +7,6 @@
 #include "grid/raster/parallel.hpp"
 #include "io/crs/ground_area.hpp"
 #include "mapacc/model/text.hpp"
-#include "pass/margins.hpp"
 #include "tally/class_table.hpp"
 
 namespace mapacc {
@@ -70,74 +69,19 @@ void set_counts(CrossTab&& table, std::span<const std::uint32_t> states, const P
     begin = end;
   }
   tally.links = std::move(table.findings.links);
+  tally.discordance = std::move(table.discordance);
 }
 
-/// Numbers the states from `first` on, to which only counts may refer, as the units meet them. Many maps make
-/// more states than the processor's cache holds, and each map's figures go through them in that order.
-void order_states_by_unit(std::size_t first, Tally& tally) {
-  const std::vector<MapState> unordered = std::exchange(tally.states, {});
-  tally.state_ids = {};
-  for (std::size_t state = 0; state < first; ++state) tally.add_state(unordered[state]);
-  for (Count& count : tally.counts) count.state = tally.add_state(unordered[count.state]);
-}
-
-/// Notes the states that the strata have ground in.
-class StratumStates {
- public:
-  explicit StratumStates(Tally& tally) : tally_(tally) {
-    for (const std::string& text : tally.reference.stratum_labels.texts())
-      labels_.emplace(parse_code(text), labels_.size());
+/// Notes the states that the strata, whose layer follows the maps, have ground in.
+void add_stratum_states(const CrossTab& table, std::span<const std::uint32_t> states, Tally& tally) {
+  std::map<std::optional<Code>, LabelId> labels;
+  for (const std::string& text : tally.reference.stratum_labels.texts())
+    labels.emplace(parse_code(text), labels.size());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const auto label = labels.find(table.combinations[i].layers[tally.maps.size()].code);
+    if (table.totals[i].pixels > 0 && label != labels.end())
+      tally.stratum_states.emplace(label->second, states[i]);
   }
-
-  void add(const LayerValue& stratum, std::uint32_t state) {
-    if (const auto label = labels_.find(stratum.code); label != labels_.end())
-      tally_.stratum_states.emplace(label->second, state);
-  }
-
- private:
-  Tally& tally_;
-  std::map<std::optional<Code>, LabelId> labels_;
-};
-
-/// The totals of one of the maps that were measured apart. It adds their states.
-std::vector<PixelArea> totals_in(const Margin& margin, const Counting& job, std::size_t map,
-                                 const ShapePass& pass, Tally& tally) {
-  StratumStates strata(tally);
-  std::vector<Amount> amounts;
-  for (const auto& [found, by_ground] : margin) {
-    for (const SharedGround ground : {SharedGround::kCounts, SharedGround::kIgnored, SharedGround::kNodata}) {
-      const Amount& amount = by_ground[static_cast<std::size_t>(ground)];
-      if (amount.pixels == 0) continue;
-      MapState state = place_of(found);
-      state.ignored_elsewhere = ground == SharedGround::kIgnored;
-      if (ground != SharedGround::kNodata) {
-        state.labels.assign(map, kNoLabel);
-        state.labels.push_back(tally.maps[map].labels.intern(job.maps[map].label(*found.layers[0].code)));
-      }
-      const std::uint32_t position = tally.add_state(state);
-      amounts.resize(tally.states.size());
-      if (found.in_aoi) amounts[position] += amount;
-      if (pass.by_stratum) strata.add(found.layers[1], position);
-    }
-  }
-  return pixel_areas(amounts, pass.weights);
-}
-
-/// The pass of a comparison that needs the areas of the classes.
-CrossTab measure_apart(const Counting& job, const ShapePass& pass, const Execution& execution, Tally& tally) {
-  const ClassScheme scheme = scheme_for(tally, job.settings.classes);
-  const auto is_ignored = [&](std::size_t map, Code code) {
-    return scheme.resolve(Axis::kMap, job.maps[map].label(code)).ignored;
-  };
-  MarginCounter margins(pass.plan, job.maps.size(), pass.weights, is_ignored,
-                        worker_count(execution.threads));
-  CrossTab table = cross_tabulate_shapes(
-      pass.plan, execution, [&](int worker, const Patch& patch) { margins.count(worker, patch); });
-  for (std::size_t map = 0; map < job.maps.size(); ++map)
-    (map == 0 ? tally.totals : tally.later_totals.emplace_back()) =
-        totals_in(margins.margin(map), job, map, pass, tally);
-  tally.on_ellipsoid = !pass.weights.uniform();
-  return table;
 }
 
 /// Notes what the grid made of each unit's shape.
@@ -192,24 +136,15 @@ ShapePass plan_shape_pass(const Counting& job, const ShapeLayer& shapes, Footpri
   set_placements(*plan.reference, tally.reference.units);
   PixelWeights weights =
       reach == Reach::kEverywhere ? ground_areas(plan.base.grid, plan.base.crs) : PixelWeights();
-  const bool census = job.settings.design.kind == Design::kCensus;
-  const bool apart = reach == Reach::kEverywhere && job.maps.size() > 1 && job.settings.reading.dates == 1 &&
-                     !census && job.settings.classes.background.empty();
-  return {std::move(plan), std::move(weights), by_stratum, census, apart};
+  return {std::move(plan), std::move(weights), by_stratum, job.settings.design.kind == Design::kCensus};
 }
 
 void take_shape_counts(const Counting& job, CrossTab table, const ShapePass& pass, Tally& tally) {
-  const std::size_t earlier_states = tally.states.size();
-  const bool has_totals = pass.plan.reach == Reach::kEverywhere && !pass.apart;
   const std::vector<std::uint32_t> states = add_states(table, job.maps, tally);
-  if (has_totals) add_totals(table, states, pass.weights, tally);
-  StratumStates strata(tally);
-  for (std::size_t i = 0; pass.by_stratum && i < states.size(); ++i) {
-    if (table.totals[i].pixels > 0) strata.add(table.combinations[i].layers[tally.maps.size()], states[i]);
-  }
+  if (pass.plan.reach == Reach::kEverywhere) add_totals(table, states, pass.weights, tally);
+  if (pass.by_stratum) add_stratum_states(table, states, tally);
   table.combinations = std::vector<PixelCombination>();  // Before the counts take their room.
   set_counts(std::move(table), states, pass.census ? &pass.weights : nullptr, tally);
-  if (job.maps.size() > 2 && !has_totals) order_states_by_unit(earlier_states, tally);
 }
 
 void count_shapes(const Counting& job, const ShapeLayer& shapes, FootprintRules rules, Reach reach,
@@ -218,10 +153,8 @@ void count_shapes(const Counting& job, const ShapeLayer& shapes, FootprintRules 
   const int workers = worker_count(execution.threads);
   ShapePass pass = plan_shape_pass(job, shapes, std::move(rules), reach, workers, strata, tally);
   ValueCollector values(pass.plan.base, polygon_unit(tally, job.settings), workers);
-  CrossTab table = pass.apart
-                       ? measure_apart(job, pass, execution, tally)
-                       : job.run(pass.plan, pass.weights, pass.census, execution, tally,
-                                 job.request.visitor != nullptr ? *job.request.visitor : values.visitor());
+  CrossTab table = job.run(pass.plan, pass.weights, pass.census, execution, tally,
+                           job.request.visitor != nullptr ? *job.request.visitor : values.visitor());
   tally.values = std::move(values).finish();
   if (job.request.keep_plan) counted.plan.emplace(pass.plan);
   pass.plan.reference.reset();  // Before the counts take their room.

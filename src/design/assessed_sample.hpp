@@ -4,7 +4,7 @@
 
 namespace mapacc {
 
-/// A tally under its design. It is made once, and every figure, zone, comparison and layer is drawn from it.
+/// The tally of one map under its design. It is made once, and every figure, zone and layer is drawn from it.
 struct AssessedSample {
   Tally tally;  ///< As settle_design() left it.
   std::optional<Design>
@@ -14,12 +14,12 @@ struct AssessedSample {
   SamplingUnits units;
   std::vector<StratumId> sampled;    ///< The strata that estimates rest on, in the order of a result.
   std::vector<std::int32_t> places;  ///< By stratum: its position among those, or -1.
-  std::vector<Warnings> warnings;    ///< By map: those of the tally, and its own.
+  Warnings warnings;                 ///< Those of the tally, and the doubts.
   std::optional<Variant> variant;    ///< None for the main figures.
 
-  /// The class that a map shows in an outcome that is not excluded.
-  [[nodiscard]] ClassId mapped(const Outcome& outcome, std::size_t map = 0) const {
-    return outcome.window != kOutside ? outcome.window : classes.on(tally.states[outcome.state], map).id;
+  /// The class that the map shows in an outcome that is not excluded.
+  [[nodiscard]] ClassId mapped(const Outcome& outcome) const {
+    return outcome.window != kOutside ? outcome.window : classes.on(tally.states[outcome.state]).id;
   }
   /// Whether the map has a class that counts there, and only the reference's is ignored.
   [[nodiscard]] bool ignores_reference_only(const Outcome& outcome) const {

@@ -1,6 +1,5 @@
 #include "design/estimator_sample.hpp"
 
-#include <numeric>
 #include <tuple>
 
 #include "design/lenient.hpp"
@@ -68,22 +67,33 @@ void add_class_for_ignored(const AssessedSample& assessed, std::span<PlacedCell>
   }
 }
 
-Cell cell_of(const AssessedSample& assessed, const Outcome& outcome, const ClassOrder& order,
-             std::size_t map) {
+Cell cell_of(const AssessedSample& assessed, const Outcome& outcome, const ClassOrder& order) {
   const bool mapped = outcome.state != kAbsent && assessed.tally.states[outcome.state].mapped();
   const std::int32_t source = mapped ? assessed.strata.source_of(assessed.tally.states[outcome.state]) : 0;
   if (outcome.excluded) return {.source = source};
-  return {.map = order.position(assessed.mapped(outcome, map)),
+  return {.map = order.position(assessed.mapped(outcome)),
           .reference = order.position(outcome.reference),
           .source = source,
           .zone = outcome.zone};
 }
 
-/// What makes the mean weight 1, so that weighted counts still tell how many units there are.
-double weight_scale(const Reference& reference) {
-  const std::vector<double>& weights = reference.weights;
-  const auto units = static_cast<double>(weights.size() - std::ranges::count(weights, 0));
-  return units == 0 ? 1 : units / std::accumulate(weights.begin(), weights.end(), 0.0);
+/// The cells of the units that are independent and of equal weight. Their rows are the `kinds`.
+void add_units_by_kind(const SamplingUnits& units, std::span<const PlacedCell> cells,
+                       std::span<const std::uint32_t> kinds, Sample& sample) {
+  std::vector<PlacedCell> found;
+  PositionIndex positions;
+  for (std::size_t i = 0; i < kinds.size() && units.fractions.empty(); ++i) {
+    const Fate& fate = units.fates[i];
+    if (fate.outcome == kAbsent || fate.repeats || cells[fate.outcome].place < 0) continue;
+    const auto kind = static_cast<std::int32_t>(kinds[i]);
+    const std::uint32_t at = positions.find_or_add(
+        hash_with(fate.outcome, kind), static_cast<std::uint32_t>(found.size()), [&](std::uint32_t other) {
+          return found[other].outcome == fate.outcome && found[other].cell.row == kind;
+        });
+    if (at == found.size()) found.emplace_back(cells[fate.outcome]).cell.row = kind;
+    found[at].cell.count += 1;
+  }
+  for (const PlacedCell& one : found) sample.strata[one.place].units.push_back(one.cell);
 }
 
 /// Gathers the cells that `add(unit, cells)` appends for each unit of a cluster. One that reaches across
@@ -152,16 +162,15 @@ double census_size(const Tally& tally, std::size_t unit) {
 }  // namespace
 
 Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, const SampleView& view) {
-  const bool by_reference = !assessed.design && !view.by_outcome;
+  const bool by_reference = !assessed.design && view.kinds.empty();
   Sample sample = by_reference ? sample_by_reference(assessed, order) : empty_sample(assessed, order);
-  if (const auto shown = shown_classes(assessed, order, view.map)) set_map_classes(*shown, sample);
+  if (const auto shown = shown_classes(assessed, order)) set_map_classes(*shown, sample);
   if (assessed.variant == Variant::kLenient) allow_lenient_cells(assessed.tally, sample);
   const SamplingUnits& units = assessed.units;
   const Reference& reference = assessed.tally.reference;
   std::vector<PlacedCell> cells;
   for (const Outcome& outcome : units.outcomes) {
-    Cell cell = cell_of(assessed, outcome, order, view.map);
-    if (view.by_outcome && !outcome.excluded) cell.row = static_cast<std::int32_t>(cells.size());
+    const Cell cell = cell_of(assessed, outcome, order);
     cells.push_back({by_reference ? cell.reference : assessed.place(outcome), cell,
                      static_cast<std::uint32_t>(cells.size())});
   }
@@ -169,7 +178,9 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
 
   const bool by_area = sample.design == Design::kCensus && sample.sizes_are_areas;
   const bool weighted = !reference.weights.empty();
-  for (std::size_t i = 0; i < cells.size() && !weighted; ++i) {
+  const bool by_kind = !view.kinds.empty() && sample.has_sampling_error();
+  if (by_kind && !weighted) add_units_by_kind(units, cells, view.kinds, sample);
+  for (std::size_t i = 0; i < cells.size() && !weighted && !by_kind; ++i) {
     const Outcome& outcome = units.outcomes[i];
     if (cells[i].place >= 0 && outcome.units > 0)
       sample.strata[cells[i].place].units.emplace_back(cells[i].cell).count =
@@ -178,12 +189,12 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   // In an order of their own, so that the order of the features cannot change a sum's last digit.
   for (Stratum& stratum : sample.strata)
     std::ranges::sort(stratum.units, {}, [](const Cell& c) {
-      return std::tuple(c.map, c.reference, c.source, c.zone, c.count, c.row);
+      return std::tuple(c.row, c.map, c.reference, c.source, c.zone, c.count);
     });
   if (by_area) sample.strata[0].size = count_pixels(sample.strata[0]);
   if (sample.design == Design::kCensus) return sample;
 
-  const double scale = weight_scale(reference);
+  const double scale = reference.weight_scale();
   std::vector<std::size_t> positions(cells.size());  // By outcome: where the last cluster that had it had it.
   add_clusters(units, sample, [&](std::uint32_t i, std::vector<PlacedCell>& cluster) {
     const auto add = [&](std::uint32_t outcome, double amount) {
@@ -221,7 +232,7 @@ ValueRows value_rows(AssessedSample& assessed) {
     const auto found = std::ranges::equal_range(tally.values.entries, i, {}, &PixelValues::Entry::unit);
     assessed.units.for_each_part(tally, i, [&](std::uint32_t index, const Count* count) {
       const Outcome& outcome = assessed.units.outcomes[index];
-      PlacedCell part{assessed.design ? assessed.place(outcome) : -1, cell_of(assessed, outcome, order, 0)};
+      PlacedCell part{assessed.design ? assessed.place(outcome) : -1, cell_of(assessed, outcome, order)};
       part.cell.count = tally.reference.weight(i);
       if (by_area) part.cell.count = census_size(tally, i);
       const auto add = [&](std::span<const PixelValues::Entry> entries) {

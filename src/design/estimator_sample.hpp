@@ -8,8 +8,9 @@ namespace mapacc {
 
 /// Which classes the cells of a sample are to have.
 struct SampleView {
-  std::size_t map = 0;
-  bool by_outcome = false;  ///< For a comparison: a cell in the population has its outcome for its row.
+  /// For a comparison, by unit: only those of one kind share a cell, so that the samples of all maps match
+  /// cell for cell.
+  std::span<const std::uint32_t> kinds;
   /// Mapped ground whose reference is ignored stays in the population, as one more class on both sides.
   bool ignored_as_class = false;
 };

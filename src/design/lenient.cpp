@@ -22,13 +22,11 @@ std::vector<ClassKey> alternate_classes(const Reference& reference, const ClassS
 
 /// Ignored classes do not vote. A tie goes to the centre's class or, if that is not in it, to the lowest
 /// code.
-ClassId commonest_in_window(const AssessedSample& sample, std::uint32_t unit, std::size_t map,
-                            ClassId centre) {
+ClassId commonest_in_window(const AssessedSample& sample, std::uint32_t unit, ClassId centre) {
   std::map<ClassId, std::uint32_t> pixels{{centre, 0}};
   for (const WindowVote& vote :
        std::ranges::equal_range(sample.tally.window_votes, unit, {}, &WindowVote::unit)) {
-    if (vote.map != map) continue;
-    const LabelClass& shown = sample.classes.of_map(map)[vote.label];
+    const LabelClass& shown = sample.classes.of_map()[vote.label];
     if (!shown.ignored) pixels[shown.id] += vote.pixels;
   }
   const auto standing = [&](const auto& entry) {
@@ -39,10 +37,10 @@ ClassId commonest_in_window(const AssessedSample& sample, std::uint32_t unit, st
 
 class LenientJudge {
  public:
-  LenientJudge(AssessedSample& sample, std::size_t map)
+  explicit LenientJudge(AssessedSample& sample)
       : sample_(sample),
         units_(sample.units),
-        map_(map),
+
         alternates_(alternate_classes(sample.tally.reference, sample.classes.scheme())) {}
 
   void judge(std::uint32_t unit) {
@@ -63,7 +61,7 @@ class LenientJudge {
   std::uint32_t outcome_for(std::uint32_t unit, std::uint32_t strict) {
     Outcome outcome = units_.outcomes[strict];
     outcome.units = outcome.clustered = outcome.area = 0;
-    outcome.window = commonest_in_window(sample_, unit, map_, sample_.mapped(outcome, map_));
+    outcome.window = commonest_in_window(sample_, unit, sample_.mapped(outcome));
     const LabelId alternate = sample_.tally.reference.units[unit].alternate;
     if (alternate != kNoLabel && alternates_[alternate] == sample_.classes.key(outcome.window))
       outcome.reference = outcome.window;
@@ -75,7 +73,7 @@ class LenientJudge {
 
   const AssessedSample& sample_;
   SamplingUnits& units_;
-  std::size_t map_;
+
   std::vector<ClassKey> alternates_;
   /// By strict outcome, and by the lenient classes of the map and the reference.
   std::map<std::tuple<std::uint32_t, ClassId, ClassId>, std::uint32_t> made_;
@@ -83,12 +81,12 @@ class LenientJudge {
 
 }  // namespace
 
-AssessedSample judged_leniently(AssessedSample sample, std::size_t map) {
+AssessedSample judged_leniently(AssessedSample sample) {
   if (!sample.units.fractions.empty()) {
     fail_usage("<<alternate-field>> and <<window>> need units of one class, and those of {} have shares.",
                sample.tally.reference.name);
   }
-  LenientJudge judge(sample, map);
+  LenientJudge judge(sample);
   for (std::uint32_t unit = 0; unit < sample.units.fates.size(); ++unit) judge.judge(unit);
   sample.variant = Variant::kLenient;
   return sample;

@@ -7,8 +7,8 @@
 
 namespace mapacc {
 
-/// The same units in the same strata, with the classes that those rules give them on one map.
-AssessedSample judged_leniently(AssessedSample sample, std::size_t map);
+/// The same units in the same strata, with the classes that those rules give them .
+AssessedSample judged_leniently(AssessedSample sample);
 
 /// Keeps the limits from ruling out a cell that only strict classes could not reach.
 void allow_lenient_cells(const Tally& tally, Sample& sample);

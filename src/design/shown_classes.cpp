@@ -5,8 +5,8 @@
 
 namespace mapacc {
 
-std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& assessed, const ClassOrder& order,
-                                                     std::size_t map) {
+std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& assessed,
+                                                     const ClassOrder& order) {
   const Tally& tally = assessed.tally;
   const Strata& strata = assessed.strata;
   const bool by_label = strata.from == Strata::From::kOwnLabels;
@@ -16,17 +16,15 @@ std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& asses
 
   std::set<ShownClass> shown;
   const auto add = [&](StratumId stratum, const MapState& state) {
-    if (stratum != kNoStratum && assessed.places[stratum] >= 0 && state.tells_of(map) &&
-        assessed.classes.in_population(state))
-      shown.insert(
-          {state.zone, assessed.places[stratum], order.position(assessed.classes.on(state, map).id)});
+    if (stratum != kNoStratum && assessed.places[stratum] >= 0 && assessed.classes.in_population(state))
+      shown.insert({state.zone, assessed.places[stratum], order.position(assessed.classes.on(state).id)});
   };
   for (const auto& [label, state] : tally.stratum_states) {
     if (by_label) add(strata.of_label[label], tally.states[state]);
   }
-  const std::vector<PixelArea>& totals = tally.totals_of(map);
-  for (std::size_t i = 0; !by_label && i < totals.size(); ++i) {
-    if (totals[i].pixels > 0) add(strata.of({}, &tally.states[i], assessed.classes), tally.states[i]);
+
+  for (std::size_t i = 0; !by_label && i < tally.totals.size(); ++i) {
+    if (tally.totals[i].pixels > 0) add(strata.of({}, &tally.states[i], assessed.classes), tally.states[i]);
   }
   // Strata on another grid may meet a class in slivers that only a unit finds.
   for (const Outcome& outcome : assessed.units.outcomes) {

@@ -16,8 +16,7 @@ struct ShownClass {
 };
 
 /// All of them, in order. None where the map was not counted by stratum.
-std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& assessed, const ClassOrder& order,
-                                                     std::size_t map);
+std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& assessed, const ClassOrder& order);
 
 /// Allows each stratum of the sample only its classes among these.
 void set_map_classes(std::span<const ShownClass> shown, Sample& sample);

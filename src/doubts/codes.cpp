@@ -133,7 +133,7 @@ void doubt_strangers(Evidence& evidence, const ClassOrder& map_only, const Class
     warn(evidence.warnings, "codes_differ",
          "{}: has no class in common with {}. It has {}; the map has {}. {} the codes with "
          "<<recode-reference>>, as in {}. If the map is continuous, use mapacc continuous.",
-         evidence.reference.name, evidence.sample.tally.maps.size() > 1 ? evidence.map.name : "the map",
+         evidence.reference.name, evidence.sample.tally.has_rivals ? evidence.map.name : "the map",
          list_some(strangers.titles()), list_some(mapped.titles()),
          evidence.reference.kind == ReferenceKind::kMatrix ? "Match" : "Check <<field>>, and match",
          as_argument(

@@ -66,14 +66,14 @@ void doubt_class_shares(Evidence& evidence) {
   const AssessedSample& sample = evidence.sample;
   const bool weighted = sample.design == Design::kWeighted || sample.strata.sizes_estimated;
   if ((!weighted && sample.design != Design::kRandom) || evidence.reference.drawn) return;
-  const auto map = static_cast<std::size_t>(&evidence.map - sample.tally.maps.data());
+
   std::vector<double> met(sample.classes.size()), clusters(sample.units.fates.size());
   for (std::size_t i = 0; i < sample.units.fates.size(); ++i) {
     const Fate& fate = sample.units.fates[i];
     if (fate.outcome == kAbsent) continue;
     const Outcome& outcome = sample.units.outcomes[fate.outcome];
     if (outcome.excluded && !sample.ignores_reference_only(outcome)) continue;
-    met[sample.mapped(outcome, map)] += evidence.reference.weight(i);
+    met[sample.mapped(outcome)] += evidence.reference.weight(i);
     clusters[fate.cluster] += evidence.reference.weight(i);
   }
   const double total = std::reduce(met.begin(), met.end());

@@ -6,7 +6,6 @@
 
 #include "base/message.hpp"
 #include "doubts/evidence.hpp"
-#include "mapacc/model/doubt.hpp"
 
 namespace mapacc {
 namespace {
@@ -29,28 +28,25 @@ void doubt_classes(Evidence& evidence) {
 void stop_on_doubts(const Warnings& warnings, const Settings& settings) {
   std::vector<std::string> texts, codes;
   for (const Warning& warning : warnings) {
-    if (!is_open(warning, settings)) continue;
+    if (!is_open(warning, settings) || std::ranges::count(texts, warning.text) > 0) continue;
     texts.push_back(warning.text);
     if (std::ranges::count(codes, warning.code) == 0) codes.push_back(warning.code);
   }
   if (codes.empty()) return;
-  throw Doubt(fmt::format("{} If all is as you meant, give <<accept>> {}", fmt::join(texts, " Also, "),
-                          fmt::join(codes, " <<accept>> ")),
-              codes);
+  throw OpenDoubts({fmt::format("{} If all is as you meant, give <<accept>> {}", fmt::join(texts, " Also, "),
+                                fmt::join(codes, " <<accept>> ")),
+                    codes},
+                   warnings);
 }
 
 void resolve_doubts(AssessedSample& sample, const Settings& settings) {
-  Warnings all;
-  for (std::size_t map = 0; map < sample.tally.maps.size(); ++map) {
-    Evidence evidence(sample, map, settings, sample.warnings.emplace_back(sample.tally.warnings));
-    // The classes of a period are doubted at its dates.
-    if (evidence.map.content == Content::kClasses && sample.tally.has_map && !evidence.map.of_transitions)
-      doubt_classes(evidence);
-    if (evidence.map.content == Content::kScores) doubt_scores(evidence);
-    doubt_design(evidence);
-    for (const Warning& warning : evidence.warnings) add_once(all, warning);
-  }
-  stop_on_doubts(all, settings);
+  Evidence evidence(sample, settings, sample.warnings = sample.tally.warnings);
+  // The classes of a period are doubted at its dates.
+  if (evidence.map.content == Content::kClasses && sample.tally.has_map && !evidence.map.of_transitions)
+    doubt_classes(evidence);
+  if (evidence.map.content == Content::kScores) doubt_scores(evidence);
+  doubt_design(evidence);
+  stop_on_doubts(sample.warnings, settings);
 }
 
 }  // namespace mapacc

@@ -6,14 +6,24 @@
 #include <string_view>
 
 #include "design/assessed_sample.hpp"
+#include "mapacc/model/doubt.hpp"
 #include "options/settings.hpp"
 
 namespace mapacc {
 
-/// Throws Doubt for those of the warnings that are doubts, unless they were accepted.
+/// It keeps the warnings, so that a comparison can stop once for those of all its maps.
+class OpenDoubts : public Doubt {
+ public:
+  OpenDoubts(Doubt doubt, Warnings its_warnings)
+      : Doubt(std::move(doubt)), warnings(std::move(its_warnings)) {}
+
+  Warnings warnings;
+};
+
+/// Throws OpenDoubts for those of the warnings that are doubts, unless they were accepted.
 void stop_on_doubts(const Warnings& warnings, const Settings& settings);
 
-/// Adds what is doubtful of each map to its warnings, and stops. The strata need not be chosen yet.
+/// Adds what is doubtful of the map to its warnings, and stops. The strata need not be chosen yet.
 void resolve_doubts(AssessedSample& sample, const Settings& settings);
 
 }  // namespace mapacc

@@ -23,11 +23,11 @@ std::vector<Evidence::Meeting> join_meetings(std::span<const Evidence::Meeting> 
   return joined;
 }
 
-std::vector<double> mapped_shares(const AssessedSample& sample, std::size_t map, const Settings& settings) {
+std::vector<double> mapped_shares(const AssessedSample& sample, const Settings& settings) {
   std::vector<double> shares(sample.classes.size());
   if (sample.design == Design::kCensus || !needs_mapped_areas(sample.tally.reference, settings))
     return shares;
-  std::ranges::transform(mapped_sizes(sample.tally, sample.classes, map), shares.begin(), &PixelArea::pixels);
+  std::ranges::transform(mapped_sizes(sample.tally, sample.classes), shares.begin(), &PixelArea::pixels);
   const double whole = std::max(1.0, std::reduce(shares.begin(), shares.end()));
   for (double& share : shares) share /= whole;
   return shares;
@@ -35,22 +35,21 @@ std::vector<double> mapped_shares(const AssessedSample& sample, std::size_t map,
 
 }  // namespace
 
-Evidence::Evidence(const AssessedSample& its_sample, std::size_t position, const Settings& its_settings,
-                   Warnings& its_warnings)
+Evidence::Evidence(const AssessedSample& its_sample, const Settings& its_settings, Warnings& its_warnings)
     : sample(its_sample),
       settings(its_settings),
       classes(sample.classes),
-      map(sample.tally.maps[position]),
+      map(sample.tally.maps[0]),
       reference(sample.tally.reference),
       warnings(its_warnings),
-      labels{classes.of_map(position), classes.of_reference()},
+      labels{classes.of_map(), classes.of_reference()},
       agreed(classes.size()),
       on_nodata(classes.size()),
-      mapped_share(mapped_shares(sample, position, settings)) {
+      mapped_share(mapped_shares(sample, settings)) {
   for (const Outcome& outcome : sample.units.outcomes) {
     if (outcome.excluded == Exclusion::kMapNodata) on_nodata[outcome.reference] += outcome.count();
     if (!outcome.excluded && outcome.count() > 0)
-      meetings.push_back({{sample.mapped(outcome, position), outcome.reference}, outcome.count()});
+      meetings.push_back({{sample.mapped(outcome), outcome.reference}, outcome.count()});
   }
   meetings = join_meetings(meetings);
   for (const Axis side : {Axis::kMap, Axis::kReference}) {

@@ -24,15 +24,14 @@ inline Axis opposite(Axis side) {
   return side == Axis::kMap ? Axis::kReference : Axis::kMap;
 }
 
-/// What the doubts about one map are judged from: how its classes met the reference's.
+/// What the doubts about a map are judged from: how its classes met the reference's.
 struct Evidence {
   struct Meeting {
     Sides<ClassId> classes;
     double count;
   };
 
-  Evidence(const AssessedSample& its_sample, std::size_t position, const Settings& its_settings,
-           Warnings& its_warnings);
+  Evidence(const AssessedSample& its_sample, const Settings& its_settings, Warnings& its_warnings);
 
   const AssessedSample& sample;
   const Settings& settings;

@@ -118,7 +118,7 @@ void doubt_units(const std::string& map, const std::string& reference, const Mom
 
 Warnings resolve_score_doubts(const AssessedSample& sample, ValueRange scores, const Settings& settings) {
   const Tally& tally = sample.tally;
-  Warnings warnings = sample.warnings[0];
+  Warnings warnings = sample.warnings;
   scores.include({tally.values.low, tally.values.high});  // A plot's mean would hide its pixels' extremes.
   doubt_range(tally, Axis::kMap, scores, {0, 1}, settings, warnings);
   stop_on_doubts(warnings, settings);
@@ -128,7 +128,7 @@ Warnings resolve_score_doubts(const AssessedSample& sample, ValueRange scores, c
 Warnings resolve_residual_doubts(const AssessedSample& sample, const ResidualTotals& totals,
                                  const Settings& settings) {
   const Tally& tally = sample.tally;
-  Warnings warnings = sample.warnings[0];
+  Warnings warnings = sample.warnings;
   ValueRange mapped = totals.map_range;
   mapped.include({tally.values.low, tally.values.high});
   doubt_range(tally, Axis::kMap, mapped, totals.reference_range, settings, warnings);

@@ -12,8 +12,7 @@
 
 namespace mapacc {
 
-std::vector<double> mapped_area_by_class(const AssessedSample& assessed, const Settings& settings,
-                                         std::size_t map) {
+std::vector<double> mapped_area_by_class(const AssessedSample& assessed, const Settings& settings) {
   // Given strata reach beyond an area of interest.
   if (assessed.strata.sizes_given && has_strata(assessed.design) && settings.has_aoi) return {};
   if (assessed.strata.sizes_given) return assessed.strata.given_mapped_areas;
@@ -21,28 +20,27 @@ std::vector<double> mapped_area_by_class(const AssessedSample& assessed, const S
   if (assessed.tally.totals.empty()) return {};
   if (assessed.design == Design::kCensus) {
     for (const Outcome& outcome : assessed.units.outcomes) {
-      if (!outcome.excluded) areas[assessed.mapped(outcome, map)] += outcome.area;
+      if (!outcome.excluded) areas[assessed.mapped(outcome)] += outcome.area;
     }
     return areas;
   }
   if (!needs_mapped_areas(assessed.tally.reference, settings)) return {};
-  std::ranges::transform(mapped_sizes(assessed.tally, assessed.classes, map), areas.begin(),
-                         &PixelArea::area);
+  std::ranges::transform(mapped_sizes(assessed.tally, assessed.classes), areas.begin(), &PixelArea::area);
   return areas;
 }
 
 ClassOrder classes_to_show(const AssessedSample& assessed, std::span<const AssessedSample> variants,
-                           std::span<const double> mapped_areas, PriorsFrom priors, std::size_t map) {
+                           std::span<const double> mapped_areas, PriorsFrom priors) {
   const ClassTable& classes = assessed.classes;
   std::vector<bool> shown(classes.size());
   const auto show_met = [&](const AssessedSample& sample) {
     for (const Outcome& outcome : sample.units.outcomes) {
-      if (!outcome.excluded) shown[sample.mapped(outcome, map)] = shown[outcome.reference] = true;
+      if (!outcome.excluded) shown[sample.mapped(outcome)] = shown[outcome.reference] = true;
     }
   };
   show_met(assessed);
   std::ranges::for_each(variants, show_met);
-  for (const auto* side : {&classes.of_map(map), &classes.of_reference()}) {
+  for (const auto* side : {&classes.of_map(), &classes.of_reference()}) {
     for (const LabelClass& found : *side) {
       if (assessed.tally.reference.kind == ReferenceKind::kMatrix && !found.ignored) shown[found.id] = true;
     }
@@ -63,7 +61,7 @@ AreaScale scale_of(const AssessedSample& assessed, const Settings& settings) {
 namespace {
 
 MapAccuracy estimate_whole(const AssessedSample& assessed, const ClassOrder& order, const Sample& sample,
-                           std::span<const double> mapped_areas, std::size_t map, Assessment& result) {
+                           std::span<const double> mapped_areas, Assessment& result) {
   MapAccuracy whole = estimate_map_accuracy(sample, result.figure_options, result.warnings);
   if (mapped_areas.empty() || whole.area.empty()) return whole;
   whole.mapped_area.resize(order.size());
@@ -71,7 +69,7 @@ MapAccuracy estimate_whole(const AssessedSample& assessed, const ClassOrder& ord
     if (order.position(id) != kOutside) whole.mapped_area[order.position(id)] += mapped_areas[id];
   }
   if (sample.known_sizes) return whole;
-  const Sample all_mapped = class_sample(assessed, order, {.map = map, .ignored_as_class = true});
+  const Sample all_mapped = class_sample(assessed, order, {.ignored_as_class = true});
   fit_areas_to_mapped(estimate_zone_accuracy(all_mapped, result.figure_options).per_class, whole);
   return whole;
 }
@@ -99,20 +97,19 @@ void warn_of_undefined_kappa(Assessment& result) {
 
 /// Fills in the figures of the sample and of the whole map, and gives what they were estimated from.
 Sample add_figures(const AssessedSample& assessed, const ClassOrder& order, std::span<const double> areas,
-                   const Settings& settings, std::size_t map, Assessment& result) {
+                   const Settings& settings, Assessment& result) {
   ErrorMatrix counts(order.size());
   for (const Outcome& outcome : assessed.units.outcomes) {
     if (!outcome.excluded)
-      counts(order.position(assessed.mapped(outcome, map)), order.position(outcome.reference)) +=
-          outcome.count();
+      counts(order.position(assessed.mapped(outcome)), order.position(outcome.reference)) += outcome.count();
   }
   result.sample = describe_matrix(std::move(counts), settings.figures.beta, order.unaveraged);
   // Without a design, limits rest on a reference that was chosen class by class, which no image is.
   if (!assessed.design && assessed.tally.reference.kind == ReferenceKind::kImages) return {};
 
-  Sample sample = class_sample(assessed, order, {map});
+  Sample sample = class_sample(assessed, order);
   if (assessed.design) {
-    result.map = estimate_whole(assessed, order, sample, areas, map, result);
+    result.map = estimate_whole(assessed, order, sample, areas, result);
   } else if (!sample.has_alternates) {
     // With those, a class gains units from the others, and its accuracy hangs on the priors too.
     estimate_without_design(sample, result);
@@ -131,28 +128,28 @@ void drop_areas(Accuracy& sample, std::optional<MapAccuracy>& map) {
 
 /// Its warnings would repeat those of the main figures.
 VariantAssessment estimate_variant(const AssessedSample& assessed, const ClassOrder& order,
-                                   std::span<const double> areas, const Settings& settings, std::size_t map) {
+                                   std::span<const double> areas, const Settings& settings) {
   Assessment result{.figure_options = settings.figures};
-  add_figures(assessed, order, areas, settings, map, result);
+  add_figures(assessed, order, areas, settings, result);
   if (assessed.variant == Variant::kLenient) drop_areas(result.sample, result.map);
   if (result.map) finish_areas(scale_of(assessed, settings), settings.figures.confidence, *result.map);
   return {*assessed.variant, assessed.units.kind, std::move(result.sample), std::move(result.map)};
 }
 
 Assessment estimate_in_order(const AssessedSample& assessed, std::span<const AssessedSample> variants,
-                             const ClassOrder& order, std::span<const double> areas, const Settings& settings,
-                             std::size_t map) {
+                             const ClassOrder& order, std::span<const double> areas,
+                             const Settings& settings) {
   Assessment result{.classes = order.infos,
                     .unit = assessed.units.kind,
                     .figure_options = settings.figures,
-                    .warnings = assessed.warnings[map]};
+                    .warnings = assessed.warnings};
   if (assessed.tally.reference.kind != ReferenceKind::kMatrix) result.reference = assessed.units.account;
 
-  const Sample sample = add_figures(assessed, order, areas, settings, map, result);
-  result.images = rank_images(assessed, map);
+  const Sample sample = add_figures(assessed, order, areas, settings, result);
+  result.images = rank_images(assessed);
   if (!assessed.design && result.images.empty()) result.any_priors = under_any_priors(result.sample);
   for (const AssessedSample& variant : variants)
-    result.variants.push_back(estimate_variant(variant, order, areas, settings, map));
+    result.variants.push_back(estimate_variant(variant, order, areas, settings));
   if (assessed.tally.reference.zone_labels.size() > 0)
     estimate_zones(assessed, order, sample, settings, result);
   if (assessed.design) {
@@ -178,16 +175,16 @@ Assessment estimate_in_order(const AssessedSample& assessed, std::span<const Ass
 
 }  // namespace
 
-Assessment estimate_accuracy(const AssessedSample& assessed, const Settings& settings, std::size_t map) {
-  const std::vector<AssessedSample> variants = variants_of(assessed, settings, map);
-  const std::vector<double> areas = mapped_area_by_class(assessed, settings, map);
-  const ClassOrder order = classes_to_show(assessed, variants, areas, settings.design.priors_from, map);
-  return estimate_in_order(assessed, variants, order, areas, settings, map);
+Assessment estimate_accuracy(const AssessedSample& assessed, const Settings& settings) {
+  const std::vector<AssessedSample> variants = variants_of(assessed, settings);
+  const std::vector<double> areas = mapped_area_by_class(assessed, settings);
+  const ClassOrder order = classes_to_show(assessed, variants, areas, settings.design.priors_from);
+  return estimate_in_order(assessed, variants, order, areas, settings);
 }
 
 Assessment estimate_accuracy_in(const AssessedSample& assessed, const ClassOrder& order,
                                 const Settings& settings) {
-  return estimate_in_order(assessed, {}, order, mapped_area_by_class(assessed, settings, 0), settings, 0);
+  return estimate_in_order(assessed, {}, order, mapped_area_by_class(assessed, settings), settings);
 }
 
 }  // namespace mapacc

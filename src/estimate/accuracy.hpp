@@ -5,20 +5,19 @@
 
 namespace mapacc {
 
-/// What an assessed sample says of one of its maps. Fills in all but the provenance.
-Assessment estimate_accuracy(const AssessedSample& assessed, const Settings& settings, std::size_t map = 0);
+/// What an assessed sample says of its map. Fills in all but the provenance.
+Assessment estimate_accuracy(const AssessedSample& assessed, const Settings& settings);
 
-/// The same for the only map in these classes, each of which may hold several of the sample's.
+/// The same in these classes, each of which may hold several of the sample's.
 Assessment estimate_accuracy_in(const AssessedSample& assessed, const ClassOrder& order,
                                 const Settings& settings);
 
 /// The area of each class as the map shows it, by id and as counted; empty where the design does not know.
-std::vector<double> mapped_area_by_class(const AssessedSample& assessed, const Settings& settings,
-                                         std::size_t map);
+std::vector<double> mapped_area_by_class(const AssessedSample& assessed, const Settings& settings);
 /// Those met where the two are compared, in any variant, those with a prior or a mapped area, and all that a
 /// matrix lists.
 ClassOrder classes_to_show(const AssessedSample& assessed, std::span<const AssessedSample> variants,
-                           std::span<const double> mapped_areas, PriorsFrom priors, std::size_t map);
+                           std::span<const double> mapped_areas, PriorsFrom priors);
 AreaScale scale_of(const AssessedSample& assessed, const Settings& settings);
 
 /// By zone, and by position in the order. Empty where they are not known.

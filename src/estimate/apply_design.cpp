@@ -2,14 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "base/message.hpp"
 #include "design/lenient.hpp"
 #include "design/plot_weights.hpp"
 #include "design/post_strata.hpp"
 #include "design/settle.hpp"
 #include "design/shares.hpp"
 #include "doubts/doubts.hpp"
-#include "mapacc/model/doubt.hpp"
 #include "mapacc/model/names.hpp"
 #include "tally/unused_codes.hpp"
 #include "tally/votes.hpp"
@@ -199,7 +197,7 @@ AssessedSample with_training(const AssessedSample& main, const Settings& setting
 
 }  // namespace
 
-AssessedSample apply_design(Tally tally, const Settings& settings) {
+SettledTally settle(Tally tally, const Settings& settings) {
   settle_votes(settings, tally);
   const std::optional<Design> design = settle_design(settings, tally);
   weigh_plots(settings, design, tally);
@@ -210,6 +208,11 @@ AssessedSample apply_design(Tally tally, const Settings& settings) {
   std::ranges::copy(tally.reference.labels_at_other_dates.texts(), std::back_inserter(labels));
   classes.scheme().check_names_used(tally.maps[0].labels_of_dates(), labels, tally.warnings);
   warn_of_unused_codes(tally, classes, settings, tally.warnings);
+  return {std::move(tally), design, std::move(classes)};
+}
+
+AssessedSample apply_design(SettledTally settled, const Settings& settings) {
+  auto& [tally, design, classes] = settled;
   AssessedSample sample = place_units(std::move(tally), design, std::move(classes), settings);
   resolve_doubts(sample, settings);
   if (settings.design.priors_from == PriorsFrom::kMap && sample.tally.maps[0].content == Content::kClasses)
@@ -222,21 +225,10 @@ AssessedSample apply_design(Tally tally, const Settings& settings) {
   return sample;
 }
 
-AssessedSample apply_design_to(std::string_view part, Tally tally, const Settings& settings) try {
-  return apply_design(std::move(tally), settings);
-} catch (const UsageError&) {
-  throw;
-} catch (const Doubt&) {
-  throw;
-} catch (const Error& error) {
-  fail("{} (This is for {}.)", error.text(), part);
-}
-
-std::vector<AssessedSample> variants_of(const AssessedSample& main, const Settings& settings,
-                                        std::size_t map) {
+std::vector<AssessedSample> variants_of(const AssessedSample& main, const Settings& settings) {
   std::vector<AssessedSample> variants;
   if (!settings.variants.training_name.empty()) variants.push_back(with_training(main, settings));
-  if (settings.variants.lenient()) variants.push_back(judged_leniently(main, map));
+  if (settings.variants.lenient()) variants.push_back(judged_leniently(main));
   return variants;
 }
 

@@ -63,8 +63,8 @@ class TransitionEstimator {
       : assessed_(assessed),
         settings_(settings),
         period_(period),
-        mapped_(mapped_area_by_class(assessed, settings, 0)),
-        order_(classes_to_show(assessed, {}, mapped_, PriorsFrom::kNowhere, 0)),
+        mapped_(mapped_area_by_class(assessed, settings)),
+        order_(classes_to_show(assessed, {}, mapped_, PriorsFrom::kNowhere)),
         transitions_(list_transitions(assessed.classes, order_, period)),
         scale_(scale_of(assessed, settings)) {}
 

@@ -1,23 +1,30 @@
 #include "estimate/differences.hpp"
 
 #include "base/message.hpp"
+#include "design/discordance.hpp"
 #include "design/estimator_sample.hpp"
+#include "doubts/doubts.hpp"
 #include "estimate/accuracy.hpp"
+#include "estimate/apply_design.hpp"
 #include "grid/raster/parallel.hpp"
 #include "mapacc/stats/compare.hpp"
 #include "stats/classes/differences.hpp"
+#include "tally/map_tallies.hpp"
 
 namespace mapacc {
 namespace {
 
-ComparedSample compared_sample(const AssessedSample& assessed, const ClassOrder& order) {
-  ComparedSample compared{class_sample(assessed, order, {.by_outcome = true}), assessed.tally.maps.size()};
-  compared.shown.reserve(assessed.units.outcomes.size() * compared.maps);
-  for (const Outcome& outcome : assessed.units.outcomes) {
-    for (std::size_t map = 0; map < compared.maps; ++map)
-      compared.shown.push_back(outcome.excluded ? kOutside : order.position(assessed.mapped(outcome, map)));
-  }
-  return compared;
+constexpr std::string_view kCommonGround = "the ground that all the maps cover";
+
+/// Leaves the classes that the reference or any map shows in the sample.
+void keep_classes_met(std::span<const Sample> samples, MapComparison& comparison) {
+  const std::vector<ClassIndex> met = classes_met(samples);
+  const auto keep = [&](auto& by_class) {
+    auto all = std::exchange(by_class, {});
+    for (const ClassIndex k : met) by_class.push_back(std::move(all[k]));
+  };
+  keep(comparison.classes);
+  for (MapPair& pair : comparison.pairs) keep(pair.differences.per_class);
 }
 
 /// A warning that not all the results share says whose it is.
@@ -36,26 +43,42 @@ void gather_warnings(MapComparison& comparison) {
 
 }  // namespace
 
-MapComparison estimate_comparison(const AssessedSample& assessed, const Settings& settings, int workers) {
-  MapComparison result;
-  const std::size_t maps = assessed.tally.maps.size();
-  std::vector<bool> met(assessed.classes.size());
-  for (std::size_t map = 0; map < maps; ++map) {
-    result.results.push_back({assessed.tally.maps[map].name, estimate_accuracy(assessed, settings, map)});
-    for (const Outcome& outcome : assessed.units.outcomes) {
-      if (!outcome.excluded) met[outcome.reference] = met[assessed.mapped(outcome, map)] = true;
-    }
-  }
-  const ClassOrder order = assessed.classes.order(met);
-  result.classes = order.infos;
-  const Criterion criterion = assessed.tally.reference.kind == ReferenceKind::kImages
-                                  ? Criterion::kMeanIou
-                                  : Criterion::kOverallAccuracy;
+MapComparison estimate_comparison(Tally tally, const Settings& settings, int workers) {
+  const Criterion criterion =
+      tally.reference.kind == ReferenceKind::kImages ? Criterion::kMeanIou : Criterion::kOverallAccuracy;
+  SettledTally all = for_part(kCommonGround, [&] { return settle(std::move(tally), settings); });
+  ComparedSample compared{std::vector<Sample>(all.tally.maps.size()),
+                          count_discordant(all.tally, all.classes)};
+  MapComparison result{std::vector<ComparedMap>(compared.by_map.size())};
   const auto for_each = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
     run_tasks(count, workers, [&](int, std::size_t i) { work(i); });
   };
-  result.pairs = compare_pairs(compared_sample(assessed, order), settings.figures, criterion, for_each);
-  judge_pairs(result.pairs, settings.figures.confidence, assessed.design == Design::kCensus);
+
+  std::vector<Warnings> doubts(compared.by_map.size());
+  {
+    const MapTallies tallies(std::move(all.tally), all.classes);
+    const std::vector<std::uint32_t> kinds = tallies.kinds();
+    for_each(tallies.size(), [&](std::size_t map) {
+      try {
+        const AssessedSample assessed = for_part(kCommonGround, [&] {
+          return apply_design({tallies[map], all.design, all.classes.with_only(map)}, settings);
+        });
+        result.results[map] = {assessed.tally.maps[0].name, estimate_accuracy(assessed, settings)};
+        const ClassOrder order = assessed.classes.order();  // The same for each.
+        compared.by_map[map] = class_sample(assessed, order, {.kinds = kinds});
+        if (map == 0) result.classes = order.infos;
+      } catch (const OpenDoubts& open) {
+        doubts[map] = open.warnings;
+      }
+    });
+  }
+  Warnings of_all;
+  for (const Warnings& own : doubts) of_all.insert(of_all.end(), own.begin(), own.end());
+  stop_on_doubts(of_all, settings);
+
+  result.pairs = compare_pairs(compared, settings.figures, criterion, for_each);
+  keep_classes_met(compared.by_map, result);
+  judge_pairs(result.pairs, settings.figures.confidence, all.design == Design::kCensus);
   gather_warnings(result);
   return result;
 }

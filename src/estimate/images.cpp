@@ -8,13 +8,13 @@ namespace mapacc {
 namespace {
 
 /// Fills in an image's figures from the units between `begin` and `end`.
-void describe_image(const AssessedSample& assessed, std::size_t map, std::size_t begin, std::size_t end,
+void describe_image(const AssessedSample& assessed, std::size_t begin, std::size_t end,
                     ImageAccuracy& image) {
   const auto for_each_cell = [&](const auto& visit) {
     for (std::size_t unit = begin; unit < end; ++unit) {
       assessed.units.for_each_part(assessed.tally, unit, [&](std::uint32_t index, const Count* count) {
         const Outcome& outcome = assessed.units.outcomes[index];
-        if (!outcome.excluded) visit(assessed.mapped(outcome, map), outcome.reference, count->size.pixels);
+        if (!outcome.excluded) visit(assessed.mapped(outcome), outcome.reference, count->size.pixels);
       });
     }
   };
@@ -35,13 +35,13 @@ void describe_image(const AssessedSample& assessed, std::size_t map, std::size_t
 
 }  // namespace
 
-std::vector<ImageAccuracy> rank_images(const AssessedSample& assessed, std::size_t map) {
+std::vector<ImageAccuracy> rank_images(const AssessedSample& assessed) {
   std::vector<ImageAccuracy> images;
   images.reserve(assessed.tally.reference.images.size());
   std::size_t begin = 0;
   for (const auto& [files, end] : assessed.tally.reference.images) {
-    images.push_back({images.size(), files.name, files.maps[map], files.reference});
-    describe_image(assessed, map, std::exchange(begin, end), end, images.back());
+    images.push_back({images.size(), files.name, files.maps[0], files.reference});
+    describe_image(assessed, std::exchange(begin, end), end, images.back());
   }
   std::ranges::sort(images, {}, [](const ImageAccuracy& image) {
     const double iou = std::isnan(image.macro_iou) ? Box::kInfinity : image.macro_iou;

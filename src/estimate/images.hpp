@@ -4,8 +4,8 @@
 
 namespace mapacc {
 
-/// The figures of each image on one map, unweighted: the lowest mean IoU first, and those without one last.
+/// The figures of each image , unweighted: the lowest mean IoU first, and those without one last.
 /// Empty unless the reference is a set of masks.
-std::vector<ImageAccuracy> rank_images(const AssessedSample& assessed, std::size_t map);
+std::vector<ImageAccuracy> rank_images(const AssessedSample& assessed);
 
 }  // namespace mapacc

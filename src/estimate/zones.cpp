@@ -28,7 +28,7 @@ void require_few_cells(std::size_t zones, std::size_t classes) {
 std::optional<std::vector<Domains::Contents>> zone_contents(const AssessedSample& assessed,
                                                             const ClassOrder& order, bool outlined) {
   std::vector<Domains::Contents> contents(assessed.tally.reference.zone_labels.size());
-  if (const auto shown = outlined ? shown_classes(assessed, order, 0) : std::nullopt) {
+  if (const auto shown = outlined ? shown_classes(assessed, order) : std::nullopt) {
     for (const auto& [zone, place, map] : *shown) {
       if (zone != kNoLabel) contents[zone].try_emplace(place, std::in_place).first->second->push_back(map);
     }

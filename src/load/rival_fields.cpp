@@ -47,7 +47,7 @@ bool may_copy_the_map(const Tally& tally, const Settings& settings) {
       const MapState& state = tally.states[count.state];
       if (label.ignored || !classes.in_population(state)) continue;
       for (std::size_t map = 0; map < differs.size(); ++map)
-        differs[map] = differs[map] || classes.on(state, map).id != label.id;
+        differs[map] = differs[map] || (state.tells_of(map) && classes.on(state, map).id != label.id);
       if (std::ranges::count(differs, false) == 0) return false;
     }
   }

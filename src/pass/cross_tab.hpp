@@ -8,6 +8,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "base/discordance.hpp"
 #include "grid/raster/counter.hpp"
 #include "pass/value_reader.hpp"
 
@@ -21,6 +22,10 @@ struct LayerValue {
   [[nodiscard]] bool has_class() const { return code.has_value(); }
 };
 
+/// What all maps of a comparison make of a pixel: the last of these that holds for any. Ground is off the
+/// grid where the finest does not reach.
+enum class SharedGround : std::uint8_t { kCounts, kIgnored, kNodata, kOffGrid };
+
 /// What a pass finds at a pixel.
 struct PixelCombination {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing.
   boost::container::small_vector<LayerValue, 2>
@@ -28,14 +33,16 @@ struct PixelCombination {  // NOLINT(bugprone-exception-escape): moving a small_
   bool in_aoi = true;
   std::uint16_t zone = 0;   ///< The value of the overlay.
   std::uint8_t buffer = 0;  ///< See ScanPlan::buffers.
+  /// Where maps are counted apart: the one that it tells of, whose value stands in the layers of all,
+  std::optional<std::uint8_t> only_map;
+  SharedGround ground = SharedGround::kCounts;  ///< and what it needs to know of the others.
 
+  [[nodiscard]] auto beside_layers() const { return std::tie(in_aoi, zone, buffer, only_map, ground); }
   bool operator==(const PixelCombination&) const = default;
   std::strong_ordering operator<=>(const PixelCombination& other) const {
     const auto order = std::lexicographical_compare_three_way(layers.begin(), layers.end(),
                                                               other.layers.begin(), other.layers.end());
-    return std::is_neq(order)
-               ? order
-               : std::tie(in_aoi, zone, buffer) <=> std::tie(other.in_aoi, other.zone, other.buffer);
+    return std::is_neq(order) ? order : beside_layers() <=> other.beside_layers();
   }
 };
 
@@ -48,8 +55,8 @@ using Layers = std::vector<std::size_t>;
 /// Tells what the raw values of a plan's planes mean. One for each worker.
 class CombinationReader {
  public:
-  /// Of these rasters alone, or of all.
-  explicit CombinationReader(const ScanPlan& plan, Layers layers = {});
+  /// Of these rasters alone, or of all. `with_ground`, a plane of SharedGround follows those of the plan.
+  explicit CombinationReader(const ScanPlan& plan, Layers layers = {}, bool with_ground = false);
 
   /// Takes the planes that it reads from those that scan_classes() gives.
   void select(std::span<const Plane> all, std::vector<Plane>& own) const {
@@ -67,6 +74,7 @@ class CombinationReader {
 
   const ScanPlan& plan_;
   Layers layers_;
+  bool with_ground_;
   std::vector<std::size_t> planes_, plane_bytes_, plane_counts_;
   std::vector<std::unordered_set<Code>> codes_;
   std::vector<std::array<std::optional<LayerValue>, 256>>
@@ -82,6 +90,7 @@ struct CrossTab {
   std::vector<Amount> totals;
   std::vector<std::vector<ShapeCount>> shape_counts;  ///< In batches. Their combinations are positions above.
   Findings findings;
+  Discordance discordance;  ///< Of the pixels at which maps were counted apart.
 
   [[nodiscard]] std::uint32_t position_of(const PixelCombination& combination) const {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(combinations, combination) -
@@ -93,10 +102,6 @@ struct CrossTab {
 /// `weigh_shapes` is set. The `visitor` gets any scores or measurements on the way.
 CrossTab cross_tabulate(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                         const Execution& execution, const PixelVisitor& visitor = {});
-
-/// Counts under the shapes alone, and leaves each whole chunk to `take(worker, patch)`.
-CrossTab cross_tabulate_shapes(const ScanPlan& plan, const Execution& execution,
-                               const std::function<void(int, const Patch&)>& take);
 
 /// As cross_tabulate(), for each selection of the plan's rasters, all from one decoding. No table holds the
 /// combinations of more rasters than its own.

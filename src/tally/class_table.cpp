@@ -97,10 +97,16 @@ void ClassTable::leave_out_of_averages(const std::string& list) {
 }
 
 bool ClassTable::ignores(const MapState& state) const {
-  for (std::size_t map = 0; map < state.labels.size(); ++map) {
-    if (state.tells_of(map) && on(state, map).ignored) return true;
+  for (std::size_t i = 0; i < state.labels.size(); ++i) {
+    if (on(state, state.only_map ? *state.only_map : i).ignored) return true;
   }
   return state.ignored_elsewhere;
+}
+
+ClassTable ClassTable::with_only(std::size_t map) const {
+  ClassTable own = *this;
+  own.maps_ = {maps_[map]};
+  return own;
 }
 
 ClassId ClassTable::id_of(const ClassKey& key, std::string_view spelling) {
@@ -127,12 +133,11 @@ ClassOrder ClassTable::order(const std::vector<bool>& shown) const {
   return order;
 }
 
-std::vector<PixelArea> mapped_sizes(const Tally& tally, const ClassTable& classes, std::size_t map) {
+std::vector<PixelArea> mapped_sizes(const Tally& tally, const ClassTable& classes) {
   std::vector<PixelArea> sizes(classes.size());
-  const std::vector<PixelArea>& totals = tally.totals_of(map);
-  for (std::size_t i = 0; i < totals.size(); ++i) {
+  for (std::size_t i = 0; i < tally.totals.size(); ++i) {
     const MapState& state = tally.states[i];
-    if (state.tells_of(map) && classes.in_population(state)) sizes[classes.on(state, map).id] += totals[i];
+    if (classes.in_population(state)) sizes[classes.on(state).id] += tally.totals[i];
   }
   return sizes;
 }

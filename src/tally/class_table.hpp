@@ -49,12 +49,15 @@ class ClassTable {
   [[nodiscard]] const std::vector<LabelClass>& of_reference() const { return reference_; }
   /// What a map shows in a state that is mapped.
   [[nodiscard]] const LabelClass& on(const MapState& state, std::size_t map = 0) const {
-    return maps_[map][state.labels[map]];
+    return maps_[map][state.label_on(map)];
   }
   /// Whether any map shows an ignored class there.
   [[nodiscard]] bool ignores(const MapState& state) const;
   /// Whether the maps have classes there that count.
   [[nodiscard]] bool in_population(const MapState& state) const { return state.valid() && !ignores(state); }
+
+  /// The same classes, for a tally of that map alone.
+  [[nodiscard]] ClassTable with_only(std::size_t map) const;
 
   /// Adds the class if it is new.
   ClassId id_of(const ClassKey& key, std::string_view spelling);
@@ -81,8 +84,8 @@ class ClassTable {
   std::set<ClassKey> unaveraged_;
 };
 
-/// How much of each class, by id, a map shows within the population.
-std::vector<PixelArea> mapped_sizes(const Tally& tally, const ClassTable& classes, std::size_t map = 0);
+/// How much of each class, by id, the only map shows within the population.
+std::vector<PixelArea> mapped_sizes(const Tally& tally, const ClassTable& classes);
 /// The same by zone, and by position in `order`. One more zone, the last, holds the ground that lies in none.
 std::vector<std::vector<PixelArea>> mapped_sizes_by_zone(const Tally& tally, const ClassTable& classes,
                                                          const ClassOrder& order);

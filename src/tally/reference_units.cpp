@@ -35,6 +35,11 @@ void Measurements::settle_percent(std::span<const double> other, const std::stri
   if (in_percent) as_written();
 }
 
+double Reference::weight_scale() const {
+  const auto weighted = static_cast<double>(weights.size() - std::ranges::count(weights, 0));
+  return weighted == 0 ? 1 : weighted / std::accumulate(weights.begin(), weights.end(), 0.0);
+}
+
 std::optional<Design> known_design(const Reference& reference, const Settings& settings) {
   if (!reference.drawn) return settings.design.kind;
   if (reference.drawn->design == SampleDesign::kStratified) return Design::kStratified;

@@ -95,6 +95,8 @@ struct Reference {
   ReferenceAccount account;  ///< What the reading found. The rest follows from the design.
 
   [[nodiscard]] double weight(std::size_t i) const { return weights.empty() ? 1 : weights[i]; }
+  /// What makes the mean weight 1, so that weighted counts still tell how many units there are.
+  [[nodiscard]] double weight_scale() const;
 };
 
 /// The design that the reference brings, or else the settings.

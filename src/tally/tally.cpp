@@ -8,7 +8,8 @@ namespace mapacc {
 namespace {
 
 std::uint64_t hash_of_state(const MapState& state) {
-  return std::accumulate(state.labels.begin(), state.labels.end(), hash_with(1, state.zone), hash_with);
+  return std::accumulate(state.labels.begin(), state.labels.end(),
+                         hash_with(state.only_map.value_or(0), state.zone), hash_with);
 }
 
 }  // namespace
@@ -59,7 +60,8 @@ bool Tally::knows_units() const {
 
 double Tally::valid_area() const {
   double area = 0;
-  for (std::size_t i = 0; i < totals.size(); ++i) area += states[i].mapped() ? totals[i].area : 0;
+  for (std::size_t i = 0; i < totals.size(); ++i)
+    area += states[i].mapped() && states[i].tells_of(0) ? totals[i].area : 0;
   return area;
 }
 
@@ -68,7 +70,8 @@ double Tally::labelled_share() const {
   for (std::size_t unit = 0; unit < reference.units.size(); ++unit) {
     if (reference.units[unit].label == kNoLabel) continue;
     for (const Count& count : counts_of(unit)) {
-      if (count.claim == Claim::kOwn && states[count.state].valid()) labelled += count.size.area;
+      const MapState& state = states[count.state];
+      if (count.claim == Claim::kOwn && state.valid() && state.tells_of(0)) labelled += count.size.area;
     }
   }
   const double whole = valid_area();

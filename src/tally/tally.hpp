@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/discordance.hpp"
 #include "grid/raster/grid.hpp"
 #include "grid/raster/span.hpp"
 #include "tally/reference_units.hpp"
@@ -29,18 +30,18 @@ struct MapInfo {
 
 /// What the maps, the area of interest and the zones say of some ground.
 struct MapState {
-  /// By map. Empty where any has no data, so that all have the same ground. In the totals of maps that were
-  /// measured apart, they end with that of one map, and those before it are kNoLabel.
+  /// Of each map that it tells of. Empty where any has no data, so that all have the same ground.
   std::vector<LabelId> labels;
   LabelId zone = kNoLabel;
   bool in_aoi = true;
   bool ignored_elsewhere = false;  ///< A map that has no label here shows an ignored class.
+  /// Where maps were counted apart: the one that it tells of. That ground has a state for each.
+  std::optional<std::uint8_t> only_map;
 
   auto operator<=>(const MapState&) const = default;
   [[nodiscard]] bool mapped() const { return !labels.empty(); }
-  [[nodiscard]] bool tells_of(std::size_t map) const {
-    return map < labels.size() && labels[map] != kNoLabel;
-  }
+  [[nodiscard]] bool tells_of(std::size_t map) const { return !only_map || *only_map == map; }
+  [[nodiscard]] LabelId label_on(std::size_t map) const { return labels[only_map ? 0 : map]; }
   [[nodiscard]] bool valid() const { return mapped() && in_aoi; }
 };
 
@@ -101,22 +102,22 @@ struct PixelValues {
 struct Tally {
   std::vector<MapInfo> maps;
   Legend map_legend;
-  Shares map_shares;    ///< Of a table.
-  bool has_map = true;  ///< False for a table of labels alone, in which the reference stands in for it.
+  Shares map_shares;        ///< Of a table.
+  bool has_map = true;      ///< False for a table of labels alone, in which the reference stands in for it.
+  bool has_rivals = false;  ///< Its map is one of a comparison.
   Reference reference;
 
   std::vector<MapState> states;
   std::vector<Count> counts;
   std::vector<std::size_t> count_ends;  ///< By unit, into `counts`.
   std::vector<Link> links;              ///< Between polygons that share a pixel.
+  Discordance discordance;              ///< Of the pixels at which maps were counted apart.
   PixelValues values;
   std::vector<WindowVote> window_votes;  ///< In order. A label may come several times for one window.
 
   /// By state: the whole map within the area of interest. Empty where it was not counted.
   std::vector<PixelArea> totals;
-  /// The same for each map after the first, where they were measured apart: their classes may combine in as
-  /// many ways as there are pixels, and only a census and transitions need those.
-  std::vector<std::vector<PixelArea>> later_totals;
+
   /// Where it is known: each label of the reference's strata with each state that it has ground in.
   std::set<std::pair<LabelId, std::uint32_t>> stratum_states;
   std::vector<ZonePixels> zone_pixels;  ///< By zone, where the zones are outlines.
@@ -134,10 +135,6 @@ struct Tally {
   [[nodiscard]] std::span<const Count> counts_of(std::size_t unit) const {
     const std::size_t begin = unit == 0 ? 0 : count_ends[unit - 1];
     return {counts.data() + begin, count_ends[unit] - begin};
-  }
-
-  [[nodiscard]] const std::vector<PixelArea>& totals_of(std::size_t map) const {
-    return map == 0 || later_totals.empty() || totals.empty() ? totals : later_totals[map - 1];
   }
 
   /// The position of a state that it has.

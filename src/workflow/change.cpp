@@ -9,6 +9,7 @@
 #include "estimate/change.hpp"
 #include "io/files/gdal.hpp"
 #include "load/dates.hpp"
+#include "mapacc/workflow/provenance.hpp"
 #include "workflow/each_map.hpp"
 #include "workflow/results.hpp"
 
@@ -40,12 +41,13 @@ class ChangeAssessor {
     const Period ends{period.from, period.to};
     Tally tally = counter_.period(position, execution);
     const bool drawn_on = is_drawn_on(tally, settings_);
-    AssessedSample assessed = apply_design_to(result_.name_of(period), std::move(tally), settings_);
+    AssessedSample assessed =
+        for_part(result_.name_of(period), [&] { return apply_design(std::move(tally), settings_); });
     period = estimate_period(assessed, settings_);
     period.from = ends[0];
     period.to = ends[1];
     period.change.provenance =
-        provenance_with_design("change", inputs_of(assessed.tally), options_, assessed.tally);
+        provenance_of("change", inputs_of(assessed.tally), with_drawn_options(options_, assessed.tally));
     if (!drawn_on) return;
     const auto shared = std::make_shared<const AssessedSample>(std::move(assessed));
     const std::scoped_lock lock(mutex_);
@@ -60,11 +62,13 @@ class ChangeAssessor {
   void assess_date(std::size_t position, const Execution& execution) {
     DateAssessment& date = result_.dates[position];
     Tally tally = counter_.date(position, execution);
-    const Provenance provenance = provenance_with_design("change", inputs_of(tally), options_, tally);
+    const Provenance provenance =
+        provenance_of("change", inputs_of(tally), with_drawn_options(options_, tally));
     const DrawnOn& drawn_on = drawn_on_[position];
     const Settings settings =
         drawn_on.period ? adopt_period_design(*drawn_on.period, drawn_on.end, settings_, tally) : settings_;
-    date.assessment = estimate_accuracy(apply_design_to(date.name, std::move(tally), settings), settings);
+    date.assessment = estimate_accuracy(
+        for_part(date.name, [&] { return apply_design(std::move(tally), settings); }), settings);
     date.assessment.provenance = provenance;
   }
 
@@ -101,9 +105,9 @@ ChangeAssessment assess_change(const InputList& maps, const InputList& reference
   if (data.reference.stratum_labels.size() == 0 || options.design == Design::kPostStratified)
     require_shared_strata(settings);
 
-  ChangeAssessment result{.provenance =
-                              provenance_with_design("change", map_inputs(maps), options,
-                                                     {.reference = {.drawn = data.reference.drawn}})};
+  ChangeAssessment result{.provenance = provenance_of(
+                              "change", map_inputs(maps),
+                              with_drawn_options(options, {.reference = {.drawn = data.reference.drawn}}))};
   result.provenance.inputs.emplace_back("reference", Input::joined(reference).name);
   const std::vector<std::string> names = date_names(rasters);
   for (const std::string& name : names) result.dates.push_back({name});

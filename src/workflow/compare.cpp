@@ -50,16 +50,15 @@ MapComparison compare_maps(const InputList& maps, const Input& reference, const 
   check_number_compared(maps.size());
   const GdalScope scope;
   const LoadedOptions loaded = OptionLoader().load(options, Task::kComparison);
-  const AssessedSample assessed =
-      apply_design_to("the ground that all the maps cover",
-                      count_compared(maps, reference, loaded, execution), loaded.settings);
+  Tally tally = count_compared(maps, reference, loaded, execution);
+  const Options stated = with_drawn_options(options, tally);
 
-  MapComparison result = estimate_comparison(assessed, loaded.settings, worker_count(execution.threads));
+  MapComparison result =
+      estimate_comparison(std::move(tally), loaded.settings, worker_count(execution.threads));
   for (ComparedMap& map : result.results)
-    map.assessment.provenance = provenance_with_design(
-        "compare", {{"map", map.input}, {"reference", reference.name}}, options, assessed.tally);
-  result.provenance =
-      provenance_with_design("compare", numbered_inputs("map", result), options, assessed.tally);
+    map.assessment.provenance =
+        provenance_of("compare", {{"map", map.input}, {"reference", reference.name}}, stated);
+  result.provenance = provenance_of("compare", numbered_inputs("map", result), stated);
   result.provenance.inputs.emplace_back("reference", reference.name);
   return result;
 }

@@ -24,20 +24,20 @@ NamedValues map_inputs(const InputList& maps) {
   return inputs;
 }
 
-Provenance provenance_with_design(std::string command, NamedValues inputs, Options options,
-                                  const Tally& tally) {
+Options with_drawn_options(Options options, const Tally& tally) {
   if (const std::optional<DrawnDesign>& drawn = tally.reference.drawn) {
     if (!drawn->ignore.empty() && std::ranges::count(options.ignore, drawn->ignore) == 0)
       options.ignore.push_back(drawn->ignore);
     if (options.recode_map.empty()) options.recode_map = drawn->recode_map;
   }
-  return provenance_of(std::move(command), std::move(inputs), options);
+  return options;
 }
 
 Assessment assessment_of(const AssessedSample& assessed, const Settings& settings, std::string command,
                          NamedValues inputs, const Options& options) {
   Assessment result = estimate_accuracy(assessed, settings);
-  result.provenance = provenance_with_design(std::move(command), std::move(inputs), options, assessed.tally);
+  result.provenance =
+      provenance_of(std::move(command), std::move(inputs), with_drawn_options(options, assessed.tally));
   return result;
 }
 

@@ -8,11 +8,10 @@ namespace mapacc {
 /// The only one as "map", or else "map_1", "map_2" and so on.
 NamedValues map_inputs(const InputList& maps);
 
-/// As provenance_of(), with the classes that a sample's file ignores and recodes.
-Provenance provenance_with_design(std::string command, NamedValues inputs, Options options,
-                                  const Tally& tally);
+/// With the classes that a sample's file ignores and recodes, for a provenance.
+Options with_drawn_options(Options options, const Tally& tally);
 
-/// The accuracy of the only map, with its provenance.
+/// The accuracy of the map, with its provenance.
 Assessment assessment_of(const AssessedSample& assessed, const Settings& settings, std::string command,
                          NamedValues inputs, const Options& options);
 

@@ -79,7 +79,7 @@ TEST(Units, GroundThatOneMapIgnoresIsLeftOutForAll) {
       .unit(Kind::kPoint, "2", {{{"2", "2"}}})
       .unit(Kind::kPoint, "1", {{{"1", "9"}}});
   const Settings settings = parse_settings({.ignore = {"9"}});
-  const MapComparison result = estimate_comparison(apply_design(scene.tally, settings), settings, 1);
+  const MapComparison result = estimate_comparison(scene.tally, settings, 1);
   EXPECT_THAT(result.results[0].assessment.sample.matrix.cells(), ElementsAre(1, 0, 0, 1));
   EXPECT_THAT(result.results[1].assessment.sample.matrix.cells(), ElementsAre(0, 0, 1, 1));
   EXPECT_EQ(result.pairs[0].only_first_right, 1);

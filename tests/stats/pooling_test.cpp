@@ -1,6 +1,7 @@
 // The short cuts for many maps and many rows, against the estimator on every cell.
 
 #include <random>
+#include <utility>
 
 #include <gtest/gtest.h>
 
@@ -14,11 +15,33 @@ namespace {
 
 constexpr ClassIndex kPooledClasses = 4;
 
+struct JointSample {
+  Sample sample;
+  std::size_t maps;
+  std::vector<ClassIndex> shown;  ///< By row, and then by map.
+
+  [[nodiscard]] Sample on(std::size_t map) const {
+    const auto seen = [&](std::span<const Cell> cells) {
+      std::vector<Cell> own(cells.begin(), cells.end());
+      for (Cell& cell : own) cell.map = cell.map == kOutside ? kOutside : shown[cell.row * maps + map];
+      return own;
+    };
+    Sample own = sample;
+    for (Stratum& stratum : own.strata) {
+      stratum.units = seen(stratum.units);
+      const Clusters clusters = std::exchange(stratum.clusters, {});
+      for (std::size_t c = 0; c < clusters.size(); ++c)
+        stratum.clusters.add(seen(clusters[c]), clusters.site(c));
+    }
+    return own;
+  }
+};
+
 /// Points, polygons and sites on four maps, some of them partly outside the population.
-ComparedSample on_four_maps(unsigned seed, Design design) {
+JointSample on_four_maps(unsigned seed, Design design) {
   std::mt19937 random(seed);
   const auto below = [&](unsigned n) { return static_cast<int>(random() % n); };
-  ComparedSample all{empty_sample(design, kPooledClasses, {5, 3, 1, 2}), 4};
+  JointSample all{empty_sample(design, kPooledClasses, {5, 3, 1, 2}), 4};
   for (ClassIndex h = 0; h < kPooledClasses; ++h) {
     Stratum& stratum = all.sample.strata[h];
     if (design == Design::kPriors) stratum.reference_class = h;
@@ -41,7 +64,7 @@ ComparedSample on_four_maps(unsigned seed, Design design) {
 
 using PixelScore = std::function<Score(ClassIndex first, ClassIndex second, ClassIndex reference)>;
 
-RatioEstimate pixel_by_pixel(const ComparedSample& all, const MapPair& pair, const PixelScore& score,
+RatioEstimate pixel_by_pixel(const JointSample& all, const MapPair& pair, const PixelScore& score,
                              Limits bounds) {
   Warnings none;
   const Estimator estimator(all.sample, weigh_strata(all.sample, none));
@@ -60,7 +83,7 @@ RatioEstimate pixel_by_pixel(const ComparedSample& all, const MapPair& pair, con
   return estimator.estimate({of, allowed, bounds});
 }
 
-Figure class_difference_by_pixel(const ComparedSample& all, const MapPair& pair, ClassIndex k,
+Figure class_difference_by_pixel(const JointSample& all, const MapPair& pair, ClassIndex k,
                                  const OutcomeScores& scores, double z) {
   const PixelScore first = [&](ClassIndex a, ClassIndex, ClassIndex truth) {
     return scores[outcome_for(k, a, truth)];
@@ -82,9 +105,10 @@ Figure class_difference_by_pixel(const ComparedSample& all, const MapPair& pair,
 TEST(Pooling, DifferencesFromTheSharesOfUnitsAreThoseFromTheirPixels) {
   const double z = z_quantile(0.95);
   for (unsigned seed = 0; seed < 4; ++seed) {
-    const ComparedSample all = on_four_maps(seed, seed < 2 ? Design::kPriors : Design::kStratified);
+    const JointSample all = on_four_maps(seed, seed < 2 ? Design::kPriors : Design::kStratified);
+    const ComparedSample compared{{all.on(0), all.on(1), all.on(2), all.on(3)}, Discordance(4)};
     const std::vector<MapPair> pairs =
-        compare_pairs(all, {}, Criterion::kOverallAccuracy, [](std::size_t count, const auto& work) {
+        compare_pairs(compared, {}, Criterion::kOverallAccuracy, [](std::size_t count, const auto& work) {
           while (count-- > 0) work(count);
         });
     ASSERT_EQ(pairs.size(), 6);

@@ -14,12 +14,6 @@ int ceil_within(double value, int low, int high) {
   return -floor_within(-value, -high, -low);
 }
 
-/// Bit i becomes the parity of bits 0 to i.
-std::uint64_t running_parity(std::uint64_t word) {
-  for (int shift = 1; shift < 64; shift *= 2) word ^= word << shift;
-  return word;
-}
-
 /// Where the line at `y` crosses the rings of a part, from left to right, after `project` on each vertex.
 template <class Project>
 void find_crossings(Shape part, double y, Project project, std::vector<double>& xs) {

@@ -25,6 +25,9 @@ void count_bytes(std::span<const std::byte> bytes, std::span<const std::uint8_t>
 /// Copies the first `pixels` of a plane to `bytes`, and tells whether all their values fit.
 bool narrow_to_bytes(const Plane& plane, std::size_t pixels, std::byte* bytes);
 
+/// How many bits are set in both of two bitmaps of one size.
+std::uint64_t count_common_bits(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second);
+
 /// The curve start + i * (slope + i * bend), in pixels of a plane.
 struct Curve {
   Point start, slope, bend;

@@ -144,6 +144,12 @@ bool narrowed(const Plane& plane, std::size_t pixels, std::byte* bytes) {
   return narrow<std::uint64_t>(plane.data, pixels, to);
 }
 
+std::uint64_t common_bits(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second) {
+  std::uint64_t bits = 0;
+  for (std::size_t word = 0; word < first.size(); ++word) bits += hwy::PopCount(first[word] & second[word]);
+  return bits;
+}
+
 void curve_offsets(const Curve& curve, std::size_t steps, std::size_t stride, double doubt,
                    std::uint32_t* offsets, std::vector<std::uint32_t>& doubtful) {
   const hn::CappedTag<double, 16> tag;
@@ -180,6 +186,7 @@ namespace mapacc {
 HWY_EXPORT(run_starts);
 HWY_EXPORT(byte_counts);
 HWY_EXPORT(narrowed);
+HWY_EXPORT(common_bits);
 HWY_EXPORT(curve_offsets);
 
 std::size_t find_run_starts(std::span<const Plane> planes, std::size_t pixels, std::uint16_t* starts) {
@@ -193,6 +200,10 @@ void count_bytes(std::span<const std::byte> bytes, std::span<const std::uint8_t>
 
 bool narrow_to_bytes(const Plane& plane, std::size_t pixels, std::byte* bytes) {
   return HWY_DYNAMIC_DISPATCH(narrowed)(plane, pixels, bytes);
+}
+
+std::uint64_t count_common_bits(std::span<const std::uint64_t> first, std::span<const std::uint64_t> second) {
+  return HWY_DYNAMIC_DISPATCH(common_bits)(first, second);
 }
 
 void follow_curve(const Curve& curve, std::size_t steps, std::size_t stride, double doubt,

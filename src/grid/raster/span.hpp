@@ -43,6 +43,12 @@ void for_each_word(std::size_t begin, std::size_t end, Function function) {
   function(last, mask & (kAll >> (63 - (end - 1) % 64)));
 }
 
+/// Bit i becomes the parity of bits 0 to i.
+inline std::uint64_t running_parity(std::uint64_t word) {
+  for (int shift = 1; shift < 64; shift *= 2) word ^= word << shift;
+  return word;
+}
+
 /// Two polygons of one class that share a pixel.
 struct Link {
   std::uint32_t first, second;

@@ -26,42 +26,22 @@ bool has_equal_weights(const Sample& sample) {
   });
 }
 
-/// By one map and another: how much only the one has right.
-std::vector<std::vector<double>> count_discordant(const ComparedSample& compared) {
-  std::vector only(compared.maps, std::vector<double>(compared.maps));
-  std::vector<std::size_t> wrong;
-  for (const Stratum& stratum : compared.sample.strata) {
-    for_each_cell(stratum, [&](const Cell& cell) {
-      if (cell.map == kOutside) return;
-      const auto shown = std::span(compared.shown).subspan(cell.row * compared.maps, compared.maps);
-      wrong.clear();
-      for (std::size_t map = 0; map < shown.size(); ++map) {
-        if (shown[map] != cell.reference) wrong.push_back(map);
-      }
-      for (std::size_t map = 0; map < shown.size(); ++map) {
-        if (shown[map] != cell.reference) continue;
-        for (const std::size_t other : wrong) only[map][other] += cell.count;
-      }
-    });
-  }
-  return only;
-}
-
 ComparedSample as_compared(const Sample& paired) {
-  ComparedSample compared{paired};
-  const auto give_rows = [&](std::vector<Cell>& cells) {
+  ComparedSample compared{{paired, paired}, Discordance(2)};
+  const auto show_second = [&](std::vector<Cell>& cells) {
     for (Cell& cell : cells) {
       if (cell.map == kOutside) continue;
-      cell.row = static_cast<std::int32_t>(compared.shown.size() / 2);
-      compared.shown.insert(compared.shown.end(), {cell.map, cell.second});
+      compared.discordance.add(
+          cell.count, [&](std::size_t map) { return (map == 0 ? cell.map : cell.second) == cell.reference; });
+      cell.map = cell.second;
     }
   };
-  for (Stratum& stratum : compared.sample.strata) {
-    give_rows(stratum.units);
+  for (Stratum& stratum : compared.by_map[1].strata) {
+    show_second(stratum.units);
     const Clusters clusters = std::exchange(stratum.clusters, {});
     for (std::size_t c = 0; c < clusters.size(); ++c) {
       std::vector cells(clusters[c].begin(), clusters[c].end());
-      give_rows(cells);
+      show_second(cells);
       stratum.clusters.add(cells, clusters.site(c));
     }
   }
@@ -103,16 +83,15 @@ Verdict verdict_on(const MapPair& pair, double confidence, bool census) {
 
 std::vector<MapPair> compare_pairs(const ComparedSample& compared, const FigureOptions& options,
                                    Criterion criterion, const ForEach& for_each) {
-  const Sample& sample = compared.sample;
+  const Sample& sample = compared.by_map[0];
   const bool tested = sample.has_sampling_error();
   const bool by_mcnemar = tested && criterion == Criterion::kOverallAccuracy && has_equal_weights(sample);
   std::vector<MapPair> pairs =
       differences_of_pairs(compared, options, criterion, tested && !by_mcnemar, for_each);
-  if (sample.design == Design::kCensus) return pairs;  // Its cells hold areas.
-  const auto only = count_discordant(compared);
+  if (sample.design == Design::kCensus) return pairs;  // It weighs areas.
   for (MapPair& pair : pairs) {
-    pair.only_first_right = only[pair.first][pair.second];
-    pair.only_second_right = only[pair.second][pair.first];
+    pair.only_first_right = compared.discordance.only(pair.first, pair.second);
+    pair.only_second_right = compared.discordance.only(pair.second, pair.first);
     if (tested) pair.test = by_mcnemar ? DifferenceTest::kMcNemar : DifferenceTest::kLimits;
     if (by_mcnemar) pair.p = mcnemar_p(pair.only_first_right, pair.only_second_right);
   }

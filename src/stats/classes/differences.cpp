@@ -12,6 +12,7 @@
 #include "stats/design/domains.hpp"
 #include "stats/design/estimator.hpp"
 #include "stats/design/ratio_sum.hpp"
+#include "stats/design/stratum_counts.hpp"
 
 namespace mapacc {
 namespace {
@@ -53,16 +54,17 @@ RatioEstimate estimate_paired(const Estimator& estimator, ClassIndex own, OfRow 
 /// A figure of one class on each map. Only the units that show the class bear on it.
 class ClassFigure {
  public:
-  /// The estimator's rows are positions among the `entries`.
-  ClassFigure(const Estimator& estimator, const UnitShares& shares, std::span<const std::size_t> entries,
-              ClassIndex k, const OutcomeScores& scores, std::size_t maps, double z)
-      : estimator_(estimator), k_(k), scores_(scores), z_(z), rows_(maps) {
-    for (const std::size_t entry : entries) {
-      for (std::size_t map = 0; map < maps; ++map) rows_[map].push_back(shares.score(entry, map, scores));
-    }
+  /// The estimator's rows are those of the shares.
+  ClassFigure(const Estimator& of_class, const UnitShares& shares, ClassIndex k, const OutcomeScores& scores,
+              std::size_t maps, double z)
+      : k_(k),
+        scores_(scores),
+        z_(z),
+        rows_(maps, std::vector<Score>(1)),
+        estimator_(of_class, [&](const Cell& cell) { return add_row(shares, shares.entry(cell.row, k)); }) {
     for (const std::vector<Score>& rows : rows_) {
       by_map.push_back(estimate_paired(
-          estimator, k, [&](std::size_t row) { return rows[row]; },
+          estimator_, k, [&](std::size_t row) { return rows[row]; },
           [&](ClassIndex first, ClassIndex, ClassIndex reference) { return of_pixel(first, reference); },
           {0, 1}));
       figures_.push_back(by_map.back().ratio(z));
@@ -88,15 +90,25 @@ class ClassFigure {
   std::vector<RatioEstimate> by_map;
 
  private:
+  /// The units on which no map scores, as most do for a producer's accuracy, share the first.
+  std::int32_t add_row(const UnitShares& shares, std::size_t entry) {
+    const auto score = [&](std::size_t map) { return shares.score(entry, map, scores_); };
+    std::size_t map = 0;
+    while (map < rows_.size() && score(map) == Score{}) ++map;
+    if (map == rows_.size()) return 0;
+    for (map = 0; map < rows_.size(); ++map) rows_[map].push_back(score(map));
+    return static_cast<std::int32_t>(rows_[0].size() - 1);
+  }
+
   [[nodiscard]] Score of_pixel(ClassIndex map, ClassIndex reference) const {
     return scores_[outcome_for(k_, map, reference)];
   }
 
-  const Estimator& estimator_;
   ClassIndex k_;
   OutcomeScores scores_;
   double z_;
   std::vector<std::vector<Score>> rows_;  ///< By map.
+  Estimator estimator_;
   std::vector<Figure> figures_;
 };
 
@@ -104,10 +116,10 @@ class ClassFigure {
 class MeanIouDifference {
  public:
   /// `ious` are by class and map.
-  MeanIouDifference(const Estimator& estimator, const UnitShares& shares,
+  MeanIouDifference(const Estimator& estimator, const UnitShares& shares, std::span<const ClassIndex> met,
                     std::span<const std::vector<RatioEstimate>> ious, std::array<std::size_t, 2> maps)
-      : estimator_(estimator), shares_(shares), maps_(maps) {
-    for (ClassIndex k = 0; k < std::ssize(ious); ++k) {
+      : estimator_(estimator), shares_(shares), met_(met), maps_(maps) {
+    for (const ClassIndex k : met) {
       if (std::ranges::count(estimator.sample().unaveraged, k) > 0) continue;
       for (const std::size_t side : {0, 1}) {
         const RatioEstimate& iou = ious[k][maps[side]];
@@ -139,7 +151,7 @@ class MeanIouDifference {
   };
 
   [[nodiscard]] RatioEstimate change(std::span<const TermScale> scales, Limits bounds) const {
-    const auto classes = static_cast<ClassIndex>(estimator_.sample().classes.size());
+    const std::size_t classes = estimator_.sample().classes.size();
     std::array by_class{std::vector<TermScale>(classes), std::vector<TermScale>(classes)};
     for (std::size_t i = 0; i < parts_.size(); ++i) by_class[parts_[i].side][parts_[i].of_class] = scales[i];
     const auto score = [&](const Cell& cell) {
@@ -157,16 +169,18 @@ class MeanIouDifference {
     // A score is the sum of one for each map, so its extremes are sums of theirs.
     const auto extremes = [&](const std::vector<TermScale>& own, ClassIndex reference) {
       std::vector<Score> scores;
-      for (const TermScale& mapped : own)
-        scores.push_back(mapped(iou_[kCommission]) + own[reference](iou_[kOmission]));
-      scores[reference] = own[reference](iou_[kHit]);
+      for (const ClassIndex mapped : met_) {
+        scores.push_back(mapped == reference
+                             ? own[reference](iou_[kHit])
+                             : own[mapped](iou_[kCommission]) + own[reference](iou_[kOmission]));
+      }
       keep_extremes(scores, bounds);
       return scores;
     };
     const auto allowed = [&](std::size_t h, std::span<const Score> /*through_priors*/,
                              std::vector<Score>& list) {
       list.assign(estimator_.strata()[h].has_outside ? 1 : 0, Score{});
-      for (ClassIndex reference = 0; reference < classes; ++reference) {
+      for (const ClassIndex reference : met_) {
         if (estimator_.sample().strata[h].reference_class.value_or(reference) != reference) continue;
         const std::vector<Score> seconds = extremes(by_class[1], reference);
         for (const Score first : extremes(by_class[0], reference)) {
@@ -180,6 +194,7 @@ class MeanIouDifference {
 
   const Estimator& estimator_;
   const UnitShares& shares_;
+  std::span<const ClassIndex> met_;
   std::array<std::size_t, 2> maps_;
   OutcomeScores iou_ = scores_of(class_ratios(1), &ClassAccuracy::iou);
   std::vector<Part> parts_;
@@ -223,11 +238,12 @@ double p_of_difference(const std::function<Figure(double)>& difference, double v
 class PairDifferences {
  public:
   PairDifferences(const ComparedSample& compared, const FigureOptions& options, Criterion criterion)
-      : maps_(compared.maps),
+      : maps_(compared.by_map.size()),
         options_(options),
         z_(z_quantile(options.confidence)),
         criterion_(criterion),
-        shares_(compared),
+        shares_(compared.by_map),
+        met_(classes_met(compared.by_map)),
         whole_(paired_estimator(shares_.sample())),
         domains_(shares_.sample(), classes(), [this](const Cell& cell) { return shares_.classes(cell.row); }),
         ious_(classes()) {
@@ -238,17 +254,13 @@ class PairDifferences {
   }
 
   [[nodiscard]] std::size_t classes() const { return shares_.sample().classes.size(); }
+  [[nodiscard]] std::span<const ClassIndex> met() const { return met_; }
 
   void add_class(ClassIndex k) {
     const Sample own = domains_.sample(k);
-    std::vector<std::size_t> entries;
-    const Estimator estimator(paired_estimator(own), [&](const Cell& cell) {
-      const std::span<const ClassIndex> shown = shares_.classes(cell.row);
-      entries.push_back(shares_.first_entry(cell.row) + (std::ranges::find(shown, k) - shown.begin()));
-      return static_cast<std::int32_t>(entries.size() - 1);
-    });
+    const Estimator estimator = paired_estimator(own);
     const auto add = [&](Figure ClassDifference::* member, const OutcomeScores& scores) {
-      ClassFigure figure(estimator, shares_, entries, k, scores, maps_, z_);
+      ClassFigure figure(estimator, shares_, k, scores, maps_, z_);
       for (MapPair& pair : pairs)
         pair.differences.per_class[k].*member = finished(figure.difference(pair.first, pair.second));
       return std::move(figure.by_map);
@@ -276,7 +288,7 @@ class PairDifferences {
     pair.criterion = criterion_;
     pair.differences.overall_accuracy = finished(lead(z_));
     if (criterion_ == Criterion::kMeanIou) {
-      lead = MeanIouDifference(whole_, shares_, ious_, {pair.first, pair.second});
+      lead = MeanIouDifference(whole_, shares_, met_, ious_, {pair.first, pair.second});
       pair.differences.macro_iou = finished(lead(z_));
     }
     if (find_p) pair.p = p_of_difference(lead, pair.lead().value, options_.interval);
@@ -297,6 +309,7 @@ class PairDifferences {
   double z_;
   Criterion criterion_;
   UnitShares shares_;
+  std::vector<ClassIndex> met_;
   Estimator whole_;
   Domains domains_;                               ///< By class.
   std::vector<std::vector<RatioEstimate>> ious_;  ///< By class and map.
@@ -304,10 +317,26 @@ class PairDifferences {
 
 }  // namespace
 
+std::vector<ClassIndex> classes_met(std::span<const Sample> samples) {
+  std::vector<bool> met(samples[0].classes.size());
+  for (const Sample& sample : samples) {
+    for (const Stratum& stratum : sample.strata) {
+      for_each_cell(stratum, [&](const Cell& cell) {
+        if (cell.map != kOutside) met[cell.map] = met[cell.reference] = true;
+      });
+    }
+  }
+  std::vector<ClassIndex> classes;
+  for (ClassIndex k = 0; k < std::ssize(met); ++k) {
+    if (met[k]) classes.push_back(k);
+  }
+  return classes;
+}
+
 std::vector<MapPair> differences_of_pairs(const ComparedSample& compared, const FigureOptions& options,
                                           Criterion criterion, bool find_p, const ForEach& for_each) {
   PairDifferences all(compared, options, criterion);
-  for_each(all.classes(), [&](std::size_t k) { all.add_class(static_cast<ClassIndex>(k)); });
+  for_each(all.met().size(), [&](std::size_t i) { all.add_class(all.met()[i]); });
   for_each(all.pairs.size(), [&](std::size_t i) { all.add_overall(all.pairs[i], find_p); });
   return std::move(all.pairs);
 }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "base/discordance.hpp"
 #include "mapacc/model/comparison.hpp"
 #include "mapacc/model/sample.hpp"
 
@@ -10,10 +11,14 @@ namespace mapacc {
 
 /// One sample of several maps. The strata have known sizes, and do not depend on any of the maps.
 struct ComparedSample {
-  Sample sample;  ///< Each cell in the population has a row, and those of one row have one reference class.
-  std::size_t maps = 2;
-  std::vector<ClassIndex> shown;  ///< By row, and then by map.
+  /// They have the same classes, strata and clusters and, where there is a sampling error, the same units in
+  /// each of their other cells.
+  std::vector<Sample> by_map;
+  Discordance discordance;
 };
+
+/// Those that any of the samples shows, on either side. The others have no differences.
+std::vector<ClassIndex> classes_met(std::span<const Sample> samples);
 
 /// Calls `work(i)` for each i below `count`, in any order and on any threads.
 using ForEach = std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;

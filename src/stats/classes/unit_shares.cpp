@@ -1,22 +1,31 @@
 #include "stats/classes/unit_shares.hpp"
 
+#include <utility>
+
 namespace mapacc {
 
-UnitShares::UnitShares(const ComparedSample& compared) : maps_(compared.maps), sample_(compared.sample) {
+UnitShares::UnitShares(std::span<const Sample> by_map) : maps_(by_map.size()), sample_(by_map[0]) {
   std::vector<std::size_t> entries(sample_.classes.size());
-  for (Stratum& stratum : sample_.strata) {
-    for (Cell& alike : stratum.units) {
-      if (alike.map != kOutside) alike = add_unit({&alike, 1}, compared, entries)[0];
+  for (std::size_t h = 0; h < sample_.strata.size(); ++h) {
+    Stratum& stratum = sample_.strata[h];
+    const auto units_on = [&](std::size_t map) { return std::span(by_map[map].strata[h].units); };
+    if (sample_.has_sampling_error()) {
+      for (std::size_t i = 0; i < stratum.units.size(); ++i)
+        stratum.units[i] = add_unit([&](std::size_t map) { return units_on(map).subspan(i, 1); }, entries)[0];
+    } else if (!stratum.units.empty()) {
+      stratum.units = add_unit(units_on, entries);  // Only sums matter then.
     }
-    Clusters clusters;
-    for (std::size_t c = 0; c < stratum.clusters.size(); ++c)
-      clusters.add(add_unit(stratum.clusters[c], compared, entries), stratum.clusters.site(c));
-    stratum.clusters = std::move(clusters);
+    const Clusters clusters = std::exchange(stratum.clusters, {});
+    for (std::size_t c = 0; c < clusters.size(); ++c) {
+      stratum.clusters.add(
+          add_unit([&](std::size_t map) { return by_map[map].strata[h].clusters[c]; }, entries),
+          clusters.site(c));
+    }
   }
 }
 
 // `entries` has the latest entry of each class.
-std::vector<Cell> UnitShares::add_unit(std::span<const Cell> cells, const ComparedSample& compared,
+std::vector<Cell> UnitShares::add_unit(const std::function<std::span<const Cell>(std::size_t)>& cells_on,
                                        std::vector<std::size_t>& entries) {
   const std::size_t first = classes_.size();
   const auto entry_of = [&](ClassIndex k) {
@@ -30,15 +39,16 @@ std::vector<Cell> UnitShares::add_unit(std::span<const Cell> cells, const Compar
     return entry;
   };
   Cell inside{.map = 0, .reference = 0, .row = static_cast<std::int32_t>(starts_.size() - 1)}, outside;
-  for (const Cell& cell : cells) {
+  for (const Cell& cell : cells_on(0)) {
     (cell.map == kOutside ? outside : inside).count += cell.count;
-    if (cell.map == kOutside) continue;
-    actual_[entry_of(cell.reference)] += cell.count;
-    for (std::size_t map = 0; map < maps_; ++map) {
-      const ClassIndex shown = compared.shown[cell.row * maps_ + map];
-      const std::size_t entry = entry_of(shown);
+    if (cell.map != kOutside) actual_[entry_of(cell.reference)] += cell.count;
+  }
+  for (std::size_t map = 0; map < maps_; ++map) {
+    for (const Cell& cell : cells_on(map)) {
+      if (cell.map == kOutside) continue;
+      const std::size_t entry = entry_of(cell.map);
       Mapped& own = mapped_[entry * maps_ + map];
-      (shown == cell.reference ? own.hit : own.commission) += cell.count;
+      (cell.map == cell.reference ? own.hit : own.commission) += cell.count;
     }
   }
   if (classes_.size() == first) return {outside};

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "stats/classes/differences.hpp"
+#include "mapacc/model/sample.hpp"
 #include "stats/classes/outcomes.hpp"
 
 namespace mapacc {
@@ -12,7 +13,7 @@ namespace mapacc {
 /// of what it is on either map, so these tell all, however the maps' classes combine within a unit.
 class UnitShares {
  public:
-  explicit UnitShares(const ComparedSample& compared);
+  explicit UnitShares(std::span<const Sample> by_map);
 
   /// The same units. All of one that lies in the population is one cell, whose row stands for it here.
   [[nodiscard]] const Sample& sample() const { return sample_; }
@@ -23,6 +24,9 @@ class UnitShares {
     return std::span(classes_).subspan(starts_[row], starts_[row + 1] - starts_[row]);
   }
   [[nodiscard]] std::size_t first_entry(std::size_t row) const { return starts_[row]; }
+  [[nodiscard]] std::size_t entry(std::size_t row, ClassIndex k) const {
+    return starts_[row] + (std::ranges::find(classes(row), k) - classes(row).begin());
+  }
 
   /// The mean score of a row's ground, for the class of an entry. The figure scores no ground of other
   /// classes.
@@ -38,8 +42,8 @@ class UnitShares {
     double hit = 0, commission = 0;
   };
 
-  /// Gives the unit's cells for the new sample.
-  std::vector<Cell> add_unit(std::span<const Cell> cells, const ComparedSample& compared,
+  /// From its cells on each map. Gives those for the new sample.
+  std::vector<Cell> add_unit(const std::function<std::span<const Cell>(std::size_t map)>& cells_on,
                              std::vector<std::size_t>& entries);
 
   std::size_t maps_;
