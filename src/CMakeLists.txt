@@ -16,6 +16,11 @@ mapacc_layer(stats/design USES base LINKS Boost::headers Eigen3::Eigen)
 mapacc_layer(stats/classes API stats/*.hpp USES stats/design LINKS Boost::headers)
 mapacc_layer(stats/values USES stats/design LINKS Eigen3::Eigen)
 
+# g++ would load a score as one vector just after storing its halves, which stalls the processor.
+foreach(layer design classes values)
+  target_compile_options(mapacc_stats_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endforeach()
+
 mapacc_layer(report/document API report/*.hpp USES base LINKS PkgConfig::utf8proc)
 mapacc_layer(report/sections USES report/document)
 mapacc_layer(report/present USES report/sections)

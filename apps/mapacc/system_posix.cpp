@@ -1,5 +1,6 @@
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -18,16 +19,24 @@
 #include "mapacc/model/error.hpp"
 #include "system.hpp"
 
+#ifdef __GLIBC__
+constexpr int kLargeBlock = 8 << 20;  // From this size on, a block gets fresh pages of its own.
+#endif
+
 // Many systems give large pages only on request. Without them, page faults take a tenth of a run on many
 // features. Other builds leave allocation to the sanitizers.
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && defined(NDEBUG)
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   constexpr std::size_t kLargePage = 2 << 20;
+  if (bytes >= kLargeBlock)
+    malloc_trim(0);  // What small blocks have freed cannot serve it, and would add to the peak.
   void* const block = std::malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();
-  if (void* start = block;
-      bytes >= 2 * kLargePage && std::align(kLargePage, kLargePage, start, bytes) != nullptr)
-    madvise(start, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+  if (bytes >= kLargePage / 2) {
+    const std::size_t before = reinterpret_cast<std::uintptr_t>(block) % kLargePage;
+    madvise(static_cast<char*>(block) - before, (before + bytes + kLargePage - 1) / kLargePage * kLargePage,
+            MADV_HUGEPAGE);
+  }
   return block;
 }
 
@@ -48,7 +57,8 @@ void prepare_process() {
 #ifdef __GLIBC__
   // What one map of a batch frees is kept for the next: fresh pages cost more than the work done in them.
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
-  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_MMAP_THRESHOLD, kLargeBlock);
+  mallopt(M_TOP_PAD, 4 << 20);  // A large page must lie wholly within the heap.
 #endif
 }
 

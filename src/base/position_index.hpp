@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <utility>
@@ -20,7 +21,7 @@ class PositionIndex {
   /// `next`, where the caller then adds it.
   template <class IsSame>
   std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t next, IsSame is_same) {
-    if (2 * used_ >= slots_.size()) grow();
+    if (room() * used_ >= slots_.size()) grow();
     const std::uint32_t key = key_of_hash(hash);
     Slot& slot = slots_[probe(key, is_same)];
     if (slot.position != kFree) return slot.position;
@@ -40,6 +41,9 @@ class PositionIndex {
     std::uint32_t key = 0, position = kFree;
   };
 
+  /// A small index is kept sparse, as each item that is not in its first slot costs a misprediction.
+  [[nodiscard]] std::size_t room() const { return slots_.size() < 4096 ? 16 : 2; }
+
   static std::uint32_t key_of_hash(std::uint64_t hash) {
     return static_cast<std::uint32_t>((hash * 0x9e3779b97f4a7c15) >> 32);
   }
@@ -53,7 +57,8 @@ class PositionIndex {
   }
 
   void grow() {
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(4 * used_ + 8)))) {
+    for (const Slot& slot :
+         std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(2 * slots_.size(), 16)))) {
       if (slot.position != kFree) slots_[probe(slot.key, [](std::uint32_t) { return false; })] = slot;
     }
   }

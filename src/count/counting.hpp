@@ -65,7 +65,7 @@ struct ShapePass {
 ShapePass plan_shape_pass(const Counting& job, const ShapeLayer& shapes, FootprintRules rules, Reach reach,
                           int workers, const Raster* strata, Tally& tally);
 /// Fills a tally from what that counted of its maps.
-void take_shape_counts(const Counting& job, CrossTab table, const ShapePass& pass, Tally& tally);
+void take_shape_counts(const Counting& job, CrossTab table, const ShapePass& pass, int workers, Tally& tally);
 
 /// Makes a pass that gives each unit its counts and, where it reaches everywhere, the tally its totals and
 /// the states that any `strata` have ground in.

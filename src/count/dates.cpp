@@ -134,7 +134,7 @@ Tally DateCounter::count(std::size_t period, const Layers& ends, Reference refer
     return std::move(tally);
   }
   if (has_counted()) {
-    take_shape_counts(job, table(), *pass_, tally);
+    take_shape_counts(job, table(), *pass_, worker_count(execution.threads), tally);
     if (job.settings.variants.window > 0 && dates.size() == 1)
       count_windows(job, data_, execution.threads, tally);
     tally.whereabouts = data_.shapes->whereabouts(maps[0], !tally.counts.empty());

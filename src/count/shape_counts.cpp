@@ -43,7 +43,7 @@ void join_split_counts(CrossTab& table) {
 
 /// With `weights`, the counts have areas.
 void set_counts(CrossTab&& table, std::span<const std::uint32_t> states, const PixelWeights* weights,
-                Tally& tally) {
+                int workers, Tally& tally) {
   if (weights != nullptr) join_split_counts(table);
   // A counting sort: each unit's position starts at its first count, and ends at its last.
   std::vector<std::size_t>& next = tally.count_ends;
@@ -54,20 +54,26 @@ void set_counts(CrossTab&& table, std::span<const std::uint32_t> states, const P
   std::partial_sum(next.begin(), next.end(), next.begin());
   tally.counts.resize(next.back());
   next.pop_back();
-  for (const std::vector<ShapeCount>& batch : std::exchange(table.shape_counts, {})) {
-    for (const auto& [by, combination, amount] : batch) {
-      const double area = weights != nullptr ? square_metres(amount, *weights) : 0;
-      tally.counts[next[by.shape]++] = {
-          states[combination], by.claim, {static_cast<double>(amount.pixels), area}};
+  // Each worker takes some of the units, and so goes through all batches.
+  const auto batches = std::exchange(table.shape_counts, {});
+  run_tasks(workers, workers, [&](int, std::size_t share) {
+    const std::size_t first = next.size() * share / workers, last = next.size() * (share + 1) / workers;
+    const std::size_t start = first < last ? next[first] : 0;
+    for (const std::vector<ShapeCount>& batch : batches) {
+      for (const auto& [by, combination, amount] : batch) {
+        if (by.shape < first || by.shape >= last) continue;
+        const double area = weights != nullptr ? square_metres(amount, *weights) : 0;
+        tally.counts[next[by.shape]++] = {
+            states[combination], by.claim, {static_cast<double>(amount.pixels), area}};
+      }
     }
-  }
-  // The order in which the threads finished must not reach a sum's last digit.
-  const auto key = [](const Count& count) { return std::tuple(count.state, count.claim, count.size.pixels); };
-  std::size_t begin = 0;
-  for (const std::size_t end : tally.count_ends) {
-    std::ranges::sort(std::span(tally.counts).subspan(begin, end - begin), {}, key);
-    begin = end;
-  }
+    // The order in which the threads finished must not reach a sum's last digit.
+    const auto key = [](const Count& count) {
+      return std::tuple(count.state, count.claim, count.size.pixels);
+    };
+    for (std::size_t unit = first, begin = start; unit < last; begin = next[unit++])
+      std::ranges::sort(std::span(tally.counts).first(next[unit]).subspan(begin), {}, key);
+  });
   tally.links = std::move(table.findings.links);
   tally.discordance = std::move(table.discordance);
 }
@@ -139,12 +145,13 @@ ShapePass plan_shape_pass(const Counting& job, const ShapeLayer& shapes, Footpri
   return {std::move(plan), std::move(weights), by_stratum, job.settings.design.kind == Design::kCensus};
 }
 
-void take_shape_counts(const Counting& job, CrossTab table, const ShapePass& pass, Tally& tally) {
+void take_shape_counts(const Counting& job, CrossTab table, const ShapePass& pass, int workers,
+                       Tally& tally) {
   const std::vector<std::uint32_t> states = add_states(table, job.maps, tally);
   if (pass.plan.reach == Reach::kEverywhere) add_totals(table, states, pass.weights, tally);
   if (pass.by_stratum) add_stratum_states(table, states, tally);
   table.combinations = std::vector<PixelCombination>();  // Before the counts take their room.
-  set_counts(std::move(table), states, pass.census ? &pass.weights : nullptr, tally);
+  set_counts(std::move(table), states, pass.census ? &pass.weights : nullptr, workers, tally);
 }
 
 void count_shapes(const Counting& job, const ShapeLayer& shapes, FootprintRules rules, Reach reach,
@@ -152,13 +159,14 @@ void count_shapes(const Counting& job, const ShapeLayer& shapes, FootprintRules 
   Tally& tally = counted.tally;
   const int workers = worker_count(execution.threads);
   ShapePass pass = plan_shape_pass(job, shapes, std::move(rules), reach, workers, strata, tally);
-  ValueCollector values(pass.plan.base, polygon_unit(tally, job.settings), workers);
+  ValueCollector values(pass.plan.base, polygon_unit(tally, job.settings), tally.reference.units.size(),
+                        workers);
   CrossTab table = job.run(pass.plan, pass.weights, pass.census, execution, tally,
                            job.request.visitor != nullptr ? *job.request.visitor : values.visitor());
   tally.values = std::move(values).finish();
   if (job.request.keep_plan) counted.plan.emplace(pass.plan);
   pass.plan.reference.reset();  // Before the counts take their room.
-  take_shape_counts(job, std::move(table), pass, tally);
+  take_shape_counts(job, std::move(table), pass, workers, tally);
 }
 
 }  // namespace mapacc

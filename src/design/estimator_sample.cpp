@@ -96,6 +96,16 @@ void add_units_by_kind(const SamplingUnits& units, std::span<const PlacedCell> c
   for (const PlacedCell& one : found) sample.strata[one.place].units.push_back(one.cell);
 }
 
+/// Growing would copy the cells of a million pieces of polygons, into fresh pages each time.
+void reserve_clusters(const SamplingUnits& units, std::span<const PlacedCell> cells, Sample& sample) {
+  std::vector<std::size_t> sizes(sample.strata.size());
+  for (const std::uint32_t outcome : units.count_outcomes) {
+    if (outcome != kAbsent && cells[outcome].place >= 0 && units.outcomes[outcome].clustered > 0)
+      ++sizes[cells[outcome].place];
+  }
+  for (std::size_t h = 0; h < sizes.size(); ++h) sample.strata[h].clusters.reserve(sizes[h]);
+}
+
 /// Gathers the cells that `add(unit, cells)` appends for each unit of a cluster. One that reaches across
 /// strata makes a cluster in each. Those are a site, unless only an overlap of polygons joins them.
 template <class Add>
@@ -109,17 +119,18 @@ void add_clusters(const SamplingUnits& units, Sample& sample, Add add) {
     add(units.order[i], placed);
     grouped |= fate.repeats;
     if (i + 1 < units.order.size() && units.fates[units.order[i + 1]].cluster == fate.cluster) continue;
-    std::erase_if(placed, [](const PlacedCell& one) { return one.place < 0; });
-    const bool across =
-        std::ranges::any_of(placed, [&](const PlacedCell& one) { return one.place != placed[0].place; });
-    const std::int32_t site = std::exchange(grouped, false) && across ? sites++ : kNoSite;
+    const bool may_be_site = std::exchange(grouped, false);
+    std::int32_t site = kNoSite;
+    // A stratum at a time, while the cells of the others move up.
     while (!placed.empty()) {
       const std::int32_t place = placed[0].place;
       cells.clear();
-      for (const PlacedCell& one : placed) {
+      std::erase_if(placed, [&](const PlacedCell& one) {
         if (one.place == place) cells.push_back(one.cell);
-      }
-      std::erase_if(placed, [&](const PlacedCell& one) { return one.place == place; });
+        return one.place == place || one.place < 0;
+      });
+      if (place < 0) continue;
+      if (may_be_site && site == kNoSite && !placed.empty()) site = sites++;
       sample.strata[place].clusters.add(cells, site);
     }
   }
@@ -133,9 +144,10 @@ struct EntryRange {
 /// By band and range: the mean of its pixels. Each band is given up once it is done.
 std::vector<std::vector<double>> take_means(std::span<const EntryRange> ranges, PixelValues& values) {
   const std::vector<PixelValues::Entry> entries = std::exchange(values.entries, {});
-  std::vector<std::vector<double>> bands = std::exchange(values.columns, {});
-  for (std::vector<double>& band : bands) {
-    std::vector<double> means;
+  std::vector<std::vector<double>> bands;
+  for (NumberColumn& column : values.columns) {
+    const NumberColumn band = std::exchange(column, {});
+    std::vector<double>& means = bands.emplace_back();
     means.reserve(ranges.size());
     for (const auto [first, count] : ranges) {
       double sum = 0;
@@ -146,7 +158,6 @@ std::vector<std::vector<double>> take_means(std::span<const EntryRange> ranges, 
       }
       means.push_back(sum / pixels);
     }
-    band = std::move(means);
   }
   return bands;
 }
@@ -194,6 +205,7 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   if (by_area) sample.strata[0].size = count_pixels(sample.strata[0]);
   if (sample.design == Design::kCensus) return sample;
 
+  reserve_clusters(units, cells, sample);
   const double scale = reference.weight_scale();
   std::vector<std::size_t> positions(cells.size());  // By outcome: where the last cluster that had it had it.
   add_clusters(units, sample, [&](std::uint32_t i, std::vector<PlacedCell>& cluster) {

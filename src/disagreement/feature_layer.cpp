@@ -140,31 +140,27 @@ class FeatureWalker {
 };
 
 /// The one type that all geometries have, or can have without loss; wkbUnknown where there is none.
-OGRwkbGeometryType common_type(const std::set<OGRwkbGeometryType>& types) {
-  if (types.size() == 1) return *types.begin();
+OGRwkbGeometryType common_type(const std::set<std::uint32_t>& types) {
   std::set<OGRwkbGeometryType> collections;
-  for (const OGRwkbGeometryType type : types)
+  for (const std::uint32_t number : types) {
+    const auto type = static_cast<OGRwkbGeometryType>(number);
+    if (types.size() == 1) return type;
     collections.insert(OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0 ? type
                                                                              : OGR_GT_GetCollection(type));
+  }
   return collections.size() == 1 ? *collections.begin() : wkbUnknown;
 }
 
-struct LayerTypes {
-  OGRwkbGeometryType geometry;
-  OGRFieldType own_id;
-};
-
 /// Ids are numbers, as a join expects, unless that would change one, such as 007.
-LayerTypes layer_types(FeatureWalker walker) {
-  std::set<OGRwkbGeometryType> types;
-  OGRFieldType id_type = OFTInteger64;
-  while (walker.next()) {
-    const OGRGeometry* geometry = walker.geometry();
-    if (geometry != nullptr && geometry->IsEmpty() == 0) types.insert(geometry->getGeometryType());
-    const std::string id = walker.own_id();
-    if (!id.empty() && std::to_string(parse_code(id).value_or(0)) != id) id_type = OFTString;
+OGRFieldType own_id_type(const Input& reference, const ReadingRules& rules) {
+  const std::unique_ptr<Records> records = open_records(reference, rules, Geometry::kNotNeeded);
+  const int field = *find_id_field(*records);
+  const OGRFieldType stored = records->fields().GetFieldDefn(field)->GetType();
+  while (stored != OFTInteger && stored != OFTInteger64 && records->next() != nullptr) {
+    const std::string_view id = records->text(field);
+    if (!id.empty() && std::to_string(parse_code(id).value_or(0)) != id) return OFTString;
   }
-  return {common_type(types), id_type};
+  return OFTInteger64;
 }
 
 /// The fields of a verdict, in their order. They are set by position, as GDAL is slow to find a name.
@@ -202,10 +198,10 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
     return static_cast<std::size_t>(std::ranges::count(tally.reference.units, kind, &ReferenceUnit::kind));
   };
   FeatureWalker walker(reference, rules);
-  const LayerTypes types = layer_types({reference, rules});
+
   LayerContent content{.name = "errors",
                        .crs = rules.crs_of_map ? map.crs : walker.crs(),
-                       .geometry = types.geometry,
+                       .geometry = common_type(tally.reference.geometry_types),
                        .fields = {{"source_id", OFTInteger64},
                                   {"ref_class"},
                                   {"ref_name"},
@@ -217,7 +213,8 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
                                   {"reason"}},
                        .features = tally.reference.units.size() - count(ReferenceUnit::Kind::kBackground)};
   const bool has_own_id = !walker.own_id_name().empty();
-  if (has_own_id) content.fields.insert(content.fields.begin() + 1, {walker.own_id_name(), types.own_id});
+  if (has_own_id)
+    content.fields.insert(content.fields.begin() + 1, {walker.own_id_name(), own_id_type(reference, rules)});
   if (!reference.parts.empty()) content.fields.push_back({"file"});
   if (content.geometry == wkbUnknown && extension_of(file.path()) == "shp") {
     fail("{}: a shapefile holds one kind of geometry, and {} has several. Write a .gpkg.", file.path(),
@@ -227,7 +224,9 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
                           ? 2 * count(ReferenceUnit::Kind::kPoint) > content.features
                           : count(ReferenceUnit::Kind::kPoint) > 0;
   content.style = status_style(points);
-  content.fill = [&](std::size_t i, OGRFeature& feature) {
+  std::optional<OGRFeature> latest;
+  content.feature = [&](std::size_t i, OGRFeatureDefn& definition) -> OGRFeature& {
+    OGRFeature& feature = latest.emplace(&definition);
     if (!walker.next()) fail("{}: changed while it was read. Run again.", tally.reference.name);
     int field = feature.GetFieldCount() - static_cast<int>(content.fields.size());  // KML has two before.
     feature.SetField(field++, walker.id());
@@ -243,6 +242,7 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
     }
     const double done = static_cast<double>(i) / static_cast<double>(content.features);
     if (i % 16384 == 0 && execution.progress && !execution.progress(done)) throw Cancelled();
+    return feature;
   };
   write_layer(content, file);
   return content.style;

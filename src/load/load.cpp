@@ -109,6 +109,14 @@ void check_for_kinds(std::span<const Raster> maps, const Settings& settings) {
   if (std::ranges::none_of(maps, is_vector)) check_for_raster_map(settings, maps[0].path());
 }
 
+/// To find a file's sidecars GDAL lists its folder, but drops a list of over 1,000 names, and then asks for
+/// each.
+bool are_past_listing(const InputList& inputs) {
+  std::map<std::string, std::set<std::string_view>> by_folder;
+  for (const Input& input : inputs) by_folder[CPLGetPath(input.name.c_str())].insert(input.name);
+  return std::ranges::all_of(by_folder, [](const auto& folder) { return folder.second.size() > 1000; });
+}
+
 Raster open_one_map(const Input& input, const Settings& settings, const Execution& execution,
                     Content content) {
   Raster map = open_either_kind(input, settings.reading, execution, content);
@@ -136,8 +144,10 @@ std::vector<Raster> open_maps(const InputList& inputs, const Settings& settings,
   std::vector<Raster> maps(inputs.size());
   const int workers = worker_count(execution.threads);
   const bool side_by_side = std::ssize(maps) >= workers;
+  const char* const unlisted = are_past_listing(inputs) ? "TRUE" : nullptr;
   run_tasks(maps.size(), side_by_side ? workers : 1, [&](int, std::size_t i) {
     const GdalScope scope;
+    const CPLConfigOptionSetter listing("GDAL_DISABLE_READDIR_ON_OPEN", unlisted, true);
     maps[i] =
         open_one_map(inputs[i], settings, side_by_side ? Execution{1} : step_of(execution, 0, 0), content);
   });

@@ -264,6 +264,7 @@ LabelledFeatures read_labelled_features(Records& records, const std::vector<int>
   features.texts.resize(asked);
   reference =
       dates.size() == 1 ? std::move(std::exchange(dates, {})[0].reference) : join_all(dates, features);
+  reference.geometry_types = features.geometry_types;
   reference.account.repaired_polygons = count_invalid_polygons(features, worker_count(execution.threads));
   for (DatedReference& date : dates)
     date.reference.account.repaired_polygons = reference.account.repaired_polygons;

@@ -151,15 +151,15 @@ void count_value_rows(std::vector<std::vector<double>> columns, Tally& tally) {
   std::vector<double> highest;
   if (tally.maps[0].labels.size() > 1) find_best(columns, best, highest);
   tally.maps[0].bands = columns.size();
-  tally.values.columns = std::move(columns);
+
   count_rows(tally, [&](std::size_t unit) -> LabelId {
-    if (std::ranges::any_of(tally.values.columns,
-                            [&](const auto& values) { return std::isnan(values[unit]); }))
+    if (std::ranges::any_of(columns, [&](const auto& values) { return std::isnan(values[unit]); }))
       return kNoLabel;
     tally.values.entries.push_back({static_cast<std::uint32_t>(unit), Claim::kOwn, 0, 0, 1, best[unit],
                                     static_cast<std::uint32_t>(unit)});
     return best[unit];
   });
+  for (std::vector<double>& column : columns) tally.values.columns.emplace_back(std::move(column));
 }
 
 }  // namespace mapacc

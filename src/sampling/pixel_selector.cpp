@@ -99,16 +99,15 @@ class BlockOrder {
     auto next = offsets.begin();
     for (const StratumRun& run : runs) {
       const std::uint64_t after = before + weight_of_run(run, weights);
-      const auto wanted_below = [&](std::uint64_t end) {
-        return offsets.empty() || (next != offsets.end() && *next < end);
-      };
-      if (wanted_below(after)) {
+      const auto is_due = [&] { return next != offsets.end() && *next < after; };
+      if (offsets.empty() || is_due()) {
         const std::vector<std::uint64_t>& sums = sums_along(run, weights);
-        for (int i = 0; i < run.end - run.begin; ++i) {
-          if (!wanted_below(before + sums[i + 1])) continue;
+        const auto take = [&](int i) {
           picks.push_back({run.stratum, run.row, run.begin + i, sums[i + 1] - sums[i]});
-          if (!offsets.empty()) ++next;
-        }
+        };
+        for (int i = 0; offsets.empty() && i < run.end - run.begin; ++i) take(i);
+        while (is_due())
+          take(static_cast<int>(std::ranges::upper_bound(sums, *next++ - before) - sums.begin()) - 1);
       }
       before = after;
     }

@@ -148,42 +148,52 @@ void write_sample(const DrawnSample& sample, OutputFile& file) {
 
   const std::vector<LayerField> fields = sample_fields(drawn, format.extension);
   const int before_references = format.extension == "csv" ? 3 : 1;
-  struct Spelled {
-    double weight = kUndefined;
-    int round = 0;
-    DesignTexts texts;
+  const auto blank_feature = [&](const SampleUnit& unit, OGRFeatureDefn& definition) {
+    auto feature = std::make_unique<OGRFeature>(&definition);
+    int field = feature->GetFieldCount() - static_cast<int>(fields.size()) + before_references;
+    for (std::size_t date = 0; date < drawn.dates; ++date, ++field) {
+      feature->SetFieldNull(field);
+      // KML leaves out a null field, and with it the place to type in.
+      if (format.extension == "kml") feature->SetField(field, "");
+    }
+    for (const std::string& text :
+         to_texts({drawn.design, drawn.strata[unit.stratum], unit.weight, unit.round}))
+      feature->SetField(field++, text.c_str());
+    return feature;
   };
-  std::vector<Spelled> latest(
+  struct Blank {
+    double weight = kUndefined;  ///< Undefined once it holds what a user has typed.
+    int round = 0;
+    std::unique_ptr<OGRFeature> feature;
+  };
+  std::vector<Blank> latest(
       drawn.strata.size());  // Most units are like the one before them in their stratum.
-  const auto fill = [&](std::size_t i, OGRFeature& feature) {
+  const auto feature_of = [&](std::size_t i, OGRFeatureDefn& definition) -> OGRFeature& {
     const SampleUnit& unit = drawn.units[i];
+    Blank& own = latest[unit.stratum];
+    if (own.weight != unit.weight || own.round != unit.round)
+      own = {unit.weight, unit.round, blank_feature(unit, definition)};
+    OGRFeature& feature = *own.feature;
     // By position, as GDAL is slow to find a name. KML has two fields before them.
-    int field = feature.GetFieldCount() - static_cast<int>(fields.size());
+    const int field = feature.GetFieldCount() - static_cast<int>(fields.size());
     feature.SetField(field, unit.id);
     if (format.extension == "csv") {
       feature.SetField(field + 1, points[i].x);
       feature.SetField(field + 2, points[i].y);
     }
     if (format.extension == "kml") feature.SetField("Name", unit.id);
-    field += before_references;
-    for (std::size_t date = 0; date < drawn.dates; ++date, ++field) {
-      feature.SetFieldNull(field);
-      // KML leaves out a null field, and with it the place to type in.
-      if (format.extension == "kml") feature.SetField(field, "");
+    if (drawn.earlier && i < drawn.earlier->rows.size()) {
+      copy_earlier_row(drawn.earlier->rows[i], feature);
+      own.weight = kUndefined;
     }
-    Spelled& own = latest[unit.stratum];
-    if (own.weight != unit.weight || own.round != unit.round)
-      own = {unit.weight, unit.round,
-             to_texts({drawn.design, drawn.strata[unit.stratum], unit.weight, unit.round})};
-    for (const std::string& text : own.texts) feature.SetField(field++, text.c_str());
-    if (drawn.earlier && i < drawn.earlier->rows.size()) copy_earlier_row(drawn.earlier->rows[i], feature);
     feature.SetGeometryDirectly(new OGRPoint(points[i].x, points[i].y));
+    return feature;
   };
   write_layer({.name = "sample",
                .crs = degrees ? wgs84() : drawn.crs,
                .fields = fields,
                .features = points.size(),
-               .fill = fill,
+               .feature = feature_of,
                .style = sample_style(drawn)},
               file);
 }

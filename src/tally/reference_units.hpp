@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 
 #include "base/labels.hpp"
 #include "grid/raster/span.hpp"
@@ -91,6 +92,7 @@ struct Reference {
   std::optional<Code> nodata;              ///< Of a raster,
   std::string unit;                        ///< and the unit that it states for its measurements.
   std::vector<std::string> rival_fields;   ///< Where its field may copy the map: others that could be meant.
+  std::set<std::uint32_t> geometry_types;  ///< GDAL's, of its features, for an error layer.
   std::vector<ReferenceImage> images;
   ReferenceAccount account;  ///< What the reading found. The rest follows from the design.
 

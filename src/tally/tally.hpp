@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/discordance.hpp"
+#include "base/number_column.hpp"
 #include "grid/raster/grid.hpp"
 #include "grid/raster/span.hpp"
 #include "tally/reference_units.hpp"
@@ -93,7 +94,7 @@ struct PixelValues {
   };
 
   std::vector<Entry> entries;                           ///< By unit, and then by place.
-  std::vector<std::vector<double>> columns;             ///< By band: the sum over an entry's pixels.
+  std::vector<NumberColumn> columns;                    ///< By band: the sum over an entry's pixels.
   double low = Box::kInfinity, high = -Box::kInfinity;  ///< Of single pixels, which a mean would hide.
 };
 

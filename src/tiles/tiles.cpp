@@ -21,6 +21,11 @@ namespace {
 
 std::vector<Raster> open_tiles(const InputList& maps, const Settings& settings, int threads) {
   std::vector<Raster> tiles = open_maps(maps, settings, {threads});
+  // Each is compared with those of its neighbours, which takes no time where it is one object.
+  for (std::size_t i = 1; i < tiles.size(); ++i) {
+    const Crs& before = tiles[i - 1].crs;
+    if (tiles[i].crs.name() == before.name() && tiles[i].crs.same_as(before)) tiles[i].crs = before;
+  }
   require_placed_tiles(tiles, settings.reading.crs_of_map);
   // A tile's attribute table may list only the classes on it.
   const Legend legend = common_legend(tiles);

@@ -7,7 +7,7 @@ from typing import Optional
 
 import numpy as np
 from inputs import DEFLATE, UTM, Array, Inputs
-from workloads import TILE
+from workloads import STRATIFIED, TILE
 
 # A command line, from the inputs and a size. MAPACC stands for the program, and SCRATCH for a folder.
 Command = Callable[[Inputs, int], list[str]]
@@ -17,6 +17,7 @@ SCRATCH = "{scratch}"
 SCENE = 3660
 RANDOM = ("--design", "random")
 EQUAL = ("--priors", "equal")
+NEW_SAMPLE = ("--seed", "1", "-o", f"{SCRATCH}/sample.gpkg", "--overwrite")
 
 
 @dataclass
@@ -27,6 +28,9 @@ class CodePath:
     command: Command
     beside: Optional[tuple[str, Command]] = None
     goal: str = ""
+
+    def heading(self) -> str:
+        return self.title.format(" and ".join(f"{size:,}" for size in self.sizes))
 
 
 def mapacc(*arguments: str) -> list[str]:
@@ -45,8 +49,23 @@ def on_polygons(command: str) -> Command:
     return lambda i, n: mapacc(command, *scenes(i, n), "--reference", i.polygons(SCENE, 5000, 0.2), *EQUAL)
 
 
+def on_pixels(command: str) -> Command:
+    return lambda i, n: mapacc(command, *scenes(i, n), "--reference", i.map(SCENE, 0))
+
+
 def in_strips(i: Inputs, width: int) -> str:
     return i.raster(f"wide-{width}", width, i.class_rows(width), options=["COMPRESS=DEFLATE"], height=2048)
+
+
+def wide_in_another_crs(layout: str) -> Command:
+    def command(i: Inputs, width: int) -> list[str]:
+        place = (3857, (1371000.0, 5.0, 0.0, 6079000.0, 0.0, -5.0))
+        options = DEFLATE if layout == "tiles" else ["COMPRESS=DEFLATE"]
+        name = f"mercator-{layout}-{width}"
+        reference = i.raster(name, width, i.class_rows(width), options=options, place=place, height=2048)
+        return mapacc("assess", i.map(TILE), reference, "--accept", "codes_differ")
+
+    return command
 
 
 def south_up(suffix: str, options: str, swapped: bool) -> Command:
@@ -119,8 +138,7 @@ def errors(i: Inputs, polygons: int) -> list[str]:
 
 
 def sample(i: Inputs, points: int) -> list[str]:
-    output = ["-o", f"{SCRATCH}/sample.gpkg", "--overwrite"]
-    return [MAPACC, "sample", i.map(TILE), "--size", str(points), "--seed", "1", *output]
+    return [MAPACC, "sample", i.map(TILE), "--size", str(points), *NEW_SAMPLE]
 
 
 def estimated_priors(rows_in_class: int) -> Command:
@@ -190,6 +208,33 @@ def interpreters(i: Inputs, points: int) -> list[str]:
     return mapacc("labels", i.table(f"votes-{points}", columns), "--interpreter-field", "who", *RANDOM)
 
 
+def second_choices(i: Inputs, rows: int) -> list[str]:
+    table = i.table(
+        f"second-{rows}", lambda rng: {**labels(rng, rows), "second": rng.integers(10, size=rows)}
+    )
+    return mapacc("labels", table, "--alternate-field", "second", *RANDOM)
+
+
+def shares(i: Inputs, rows: int) -> list[str]:
+    def columns(rng: np.random.Generator) -> dict[str, Array]:
+        mapped = rng.integers(3, size=rows)
+        tenths = np.where((mapped == np.arange(3)[:, None]), 6, 0) + rng.multinomial(4, [1 / 3] * 3, rows).T
+        return {"map": mapped, **{f"share{k}": own / 10 for k, own in enumerate(tenths)}}
+
+    return mapacc(
+        "labels", i.table(f"shares-{rows}", columns), "--shares", "0=share0,1=share1,2=share2", *RANDOM
+    )
+
+
+def heights(i: Inputs, points: int) -> list[str]:
+    mapped = i.raster("heights-3", 6000, i.height_rows(6000, 3), np.float32)
+    return mapacc("continuous", mapped, i.points(6000, points), "--field", "class", *RANDOM)
+
+
+def rasters_with(*options: str) -> Command:
+    return lambda i, n: mapacc("assess", i.map(n), i.map(n, 0), *options)
+
+
 def vector_map(i: Inputs, polygons: int) -> list[str]:
     layer = i.polygons(TILE, polygons, polygons / 400_000)
     return mapacc("assess", layer, i.points(TILE, 100_000), "--pixel-size", "10", *RANDOM)
@@ -197,7 +242,7 @@ def vector_map(i: Inputs, polygons: int) -> list[str]:
 
 def zones(i: Inputs, count: int) -> list[str]:
     outlines = ["--zones", i.squares(TILE, count, count), "--zone-field", "class"]
-    return mapacc("assess", i.map(TILE), i.points(TILE, 100_000), "--design", "stratified", *outlines)
+    return mapacc("assess", i.map(TILE), i.points(TILE, 100_000), *STRATIFIED, *outlines)
 
 
 ONE_STRIP = "-co COMPRESS=DEFLATE -co BLOCKYSIZE={}"
@@ -220,6 +265,22 @@ PATHS = [
         on_polygons("compare"),
         ("`batch`", on_polygons("batch")),
         "3x",
+    ),
+    CodePath(
+        "compare-rasters",
+        "`compare`, {} maps, against a raster",
+        (2, 20),
+        on_pixels("compare"),
+        ("`batch`", on_pixels("batch")),
+        "3x",
+    ),
+    CodePath(
+        "wide-warped",
+        "Strips {} wide in another CRS",
+        (14_400, 144_000),
+        wide_in_another_crs("strips"),
+        ("tiles", wide_in_another_crs("tiles")),
+        "1.5x",
     ),
     CodePath(
         "wide-vrt",
@@ -305,6 +366,35 @@ PATHS = [
 ]
 
 FEATURES = [
+    CodePath("points", "`--design stratified`, {} points", POINTS, points_with(lambda *_: STRATIFIED)),
+    CodePath(
+        "polygons",
+        "`--priors`, {} polygons",
+        (20_000, 200_000),
+        lambda i, n: mapacc("assess", i.map(TILE), i.polygons(TILE, n, n / 400_000), *EQUAL),
+    ),
+    CodePath("report", "Two rasters of {}² to a page", (SCENE, TILE), rasters_with("--format", "html")),
+    CodePath(
+        "error-raster",
+        "`--errors` as a raster of {}²",
+        (SCENE, TILE),
+        rasters_with("--errors", f"{SCRATCH}/errors.tif", "--overwrite"),
+    ),
+    CodePath(
+        "transitions",
+        "`areas` of two dates, {}²",
+        (SCENE, TILE),
+        lambda i, n: mapacc("areas", i.map(n), i.map(n, 0)),
+    ),
+    CodePath(
+        "buffer",
+        "`sample --buffer`, {}²",
+        (SCENE, TILE),
+        lambda i, n: [MAPACC, "sample", i.map(n), "--buffer", "1=3", "--size", "1000", *NEW_SAMPLE],
+    ),
+    CodePath("heights", "`continuous`, {} points", POINTS, heights),
+    CodePath("second", "`--alternate-field`, {} rows", ROWS, second_choices),
+    CodePath("shares", "`--shares`, {} rows", ROWS, shares),
     CodePath(
         "strata", "`--strata`, {} points", POINTS, points_with(lambda i, _: ["--strata", i.map(TILE, 0)])
     ),

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Optional, Union
@@ -122,21 +122,42 @@ def table_row(workload: Workload, results: dict[str, Runs]) -> list[str]:
     ]
 
 
+def filled_in(words: Sequence[str], options: argparse.Namespace, scratch: str) -> list[str]:
+    program = str(options.build.absolute() / "mapacc")
+    return [word.replace(paths.MAPACC, program).replace(paths.SCRATCH, scratch) for word in words]
+
+
+def front_end_cells(words: Sequence[str], options: argparse.Namespace) -> Iterator[str]:
+    """The command's seconds on the clock, and each front end's as a multiple of them."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = filled_in(words, options, folder)
+        seconds = min(run_in_turns({"": Tool(command)}, options.repeats, Path(folder))[""].seconds)
+        yield f"{seconds:.2f}"
+        for name in options.through:
+            script = [sys.executable, str(Path(__file__).with_name("front_ends.py")), name, *command]
+            process = subprocess.run(script, capture_output=True, text=True, cwd=folder, check=False)
+            if process.returncode:
+                sys.exit(f"{name} failed:\n{process.stderr[-2000:]}")
+            yield f"{float(process.stdout) / seconds:.1f}" if process.stdout else ""
+
+
+def front_end_row(path: paths.CodePath, options: argparse.Namespace) -> list[str]:
+    inputs = Inputs(options.folder.absolute(), options.seed)
+    by_size = [list(front_end_cells(path.command(inputs, size), options)) for size in path.sizes]
+    return [path.heading(), *(", ".join(cells) if all(cells) else "" for cells in zip(*by_size))]
+
+
 def path_row(path: paths.CodePath, options: argparse.Namespace) -> list[str]:
     inputs = Inputs(options.folder, options.seed)
     commands = {"small": path.command(inputs, path.sizes[0]), "large": path.command(inputs, path.sizes[1])}
     if path.beside:
         commands["beside"] = path.beside[1](inputs, path.sizes[1])
     with tempfile.TemporaryDirectory() as folder:
-        program = str(options.build / "mapacc")
-        tools = {
-            name: Tool([word.replace(paths.MAPACC, program).replace(paths.SCRATCH, folder) for word in words])
-            for name, words in commands.items()
-        }
+        tools = {name: Tool(filled_in(words, options, folder)) for name, words in commands.items()}
         results = run_in_turns(tools, options.repeats, Path(folder))
     best = {name: min(runs.processor_seconds) for name, runs in results.items()}
     return [
-        path.title.format(" and ".join(f"{size:,}" for size in path.sizes)),
+        path.heading(),
         f"{best['small']:.2f}",
         f"{best['large']:.2f}",
         f"{best['large'] / best['beside']:.1f}x {path.beside[0]}" if path.beside else "",
@@ -164,6 +185,9 @@ def main() -> None:
         "workloads", nargs="*", default=["main"], help=f"of: {', '.join(known)} (default: main)"
     )
     parser.add_argument("--without", nargs="+", default=[], choices=["floor", "numpy", "otb", "grass"])
+    parser.add_argument(
+        "--through", nargs="+", default=[], choices=["python", "qgis"], help="time paths there, once each"
+    )
     parser.add_argument("--repeats", type=int, default=7, help="the best run counts")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--folder", type=Path, default=Path("build-bench"), help="for the inputs, about 4 GB")
@@ -187,7 +211,15 @@ def main() -> None:
             "MB",
         ]
         print_table(header, (table_row(each, measure(each, options)) for each in workloads))
-    if others := [each for each in chosen if isinstance(each, paths.CodePath)]:
+    others = [each for each in chosen if isinstance(each, paths.CodePath)]
+    if others and options.through:
+        header = [
+            "Path, at both sizes",
+            "Seconds on the clock",
+            *(f"{name}, times that" for name in options.through),
+        ]
+        print_table(header, (front_end_row(each, options) for each in others))
+    elif others:
         header = ["Path, in processor seconds", "Small", "Large", "Large, beside", "MB", "Goal"]
         print_table(header, (path_row(each, options) for each in others))
 

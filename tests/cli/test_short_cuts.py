@@ -179,3 +179,25 @@ def test_a_large_geopackage_has_a_sound_index_that_follows_edits(size):
         layer.SetSpatialFilterRect(*low, *high)
         inside = {fid for fid, (x, y) in places.items() if low[0] <= x <= high[0] and low[1] <= y <= high[1]}
         assert {each.GetFID() for each in layer} == inside
+
+
+def test_values_that_outgrow_a_float_keep_every_digit(tmp_path):
+    """They are held as floats for as long as each is one, and here the first thousands are."""
+    mapped = np.arange(3600.0).reshape(60, 60)
+    mapped[50:] += 1e-6
+    points = [(gis.point(x, y), float(60 * y + x)) for y, x in np.ndindex(mapped.shape)]
+    reference = gis.vector(tmp_path / "points.gpkg", points)
+    found = result("continuous", gis.raster("map.tif", mapped), reference, "--field", "class")
+    assert found["sample"]["bias"]["value"] == pytest.approx(1e-6 / 6, rel=1e-5)
+
+
+def test_tiles_in_a_folder_too_large_to_list_keep_their_sidecars(tmp_path):
+    """Each has its nodata value only in a file beside it."""
+    sidecar = '<PAMDataset><PAMRasterBand band="1"><NoDataValue>9</NoDataValue></PAMRasterBand></PAMDataset>'
+    for n in range(1001):
+        gis.raster(f"{n}.tif", [[1, 2, 9]], tiled.grid_at(0, n))
+        (tmp_path / f"{n}.tif.aux.xml").write_text(sidecar)
+    fields = [(gis.box(0, 0, 1, 1001), 1), (gis.box(1, 0, 3, 1001), 2)]
+    tiles = (f"{n}.tif" for n in range(1001))
+    found = result("batch", *tiles, "--pool", "--reference", gis.vector(tmp_path / "fields.gpkg", fields))
+    assert found["sample"]["matrix"] == [[1001, 0], [0, 1001]]

@@ -9,6 +9,7 @@
 
 #include "drawing.hpp"
 #include "grid/polygons/validity.hpp"
+#include "instruction_sets.hpp"
 
 namespace mapacc::test {
 namespace {
@@ -75,7 +76,8 @@ TEST(Filler, AgreesWithGdalOnRandomShapes) {
     const Grid& grid = kGrids[trial % kGrids.size()];
     const Shapes shapes = random_shape(random, grid);
     const std::vector<int> expected = burnt_by_gdal(shapes[0], grid);
-    ASSERT_TRUE(filled(shapes, grid) == expected) << "trial " << trial;
+    const auto check = [&] { ASSERT_TRUE(filled(shapes, grid) == expected) << "trial " << trial; };
+ trial % 7 == 0 ? for_each_instruction_set(check) : check();
     burnt += pixel_sum(expected);
   }
   EXPECT_GT(burnt, 400 * 1000);
@@ -116,7 +118,7 @@ TEST(Filler, NeighboursShareNoPixelAndLeaveNone) {
         add_shape(shapes, {{{nodes[row + 1][column + 1], nodes[row + 1][column], nodes[row][column + 1]}}});
       }
     }
-    EXPECT_TRUE(filled(shapes, grid) == std::vector<int>(grid.window().pixels(), 1));
+    for_each_instruction_set([&] { EXPECT_TRUE(filled(shapes, grid) == std::vector<int>(grid.window().pixels(), 1)); });
   }
 }
 

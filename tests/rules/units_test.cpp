@@ -119,7 +119,8 @@ Scene random_scores(unsigned seed) {
       for (int pixel = 0; pixel < count.size.pixels; ++pixel) {
         values.entries.push_back({unit, Claim::kOwn, 0, 0, 1, static_cast<std::uint16_t>(best),
                                   static_cast<std::uint32_t>(values.entries.size())});
-        for (LabelId band = 0; band < 3; ++band) values.columns[band].push_back(band == best ? 1 : 0);
+        for (LabelId band = 0; band < 3; ++band)
+          values.columns[band].append(std::array{band == best ? 1.0 : 0.0});
       }
     }
   }

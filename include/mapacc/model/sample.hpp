@@ -56,6 +56,7 @@ class Clusters {
     sites_.resize(ends_.size(), kNoSite);
     sites_.back() = site;
   }
+  void reserve(std::size_t cells) { cells_.reserve(cells); }
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   [[nodiscard]] bool empty() const { return ends_.empty(); }
   std::span<const Cell> operator[](std::size_t i) const {

@@ -32,17 +32,6 @@ void find_crossings(Shape part, double y, Project project, std::vector<double>& 
 
 }  // namespace
 
-SpanFiller::Edge SpanFiller::Edge::between(Point a, Point b) {
-  const std::array ends{a, b};  // Chosen by index, as a branch on the direction would be mispredicted.
-  return {ends[static_cast<std::size_t>(b.y < a.y)], ends[static_cast<std::size_t>(b.y >= a.y)]};
-}
-
-double SpanFiller::Edge::x_at(double y) const {
-  // Measured from the top, so that neighbours agree, unless that end is too far away for precision.
-  const Point from = top.y < -1e9 && std::abs(bottom.y) < -top.y ? bottom : top;
-  return from.x + (y - from.y) * (bottom.x - top.x) / (bottom.y - top.y);
-}
-
 SpanFiller::SpanFiller(const Grid& grid, PixelRule rule)
     : grid_(grid),
       rule_(rule),
@@ -69,8 +58,9 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
 
   words_ = box_.width() / 64 + 1;
   const std::size_t size = words_ * box_.height();
+  if (const std::size_t with_spare_rows = size + kSpareRows * words_; crossings_.size() < with_spare_rows)
+    crossings_.resize(with_spare_rows);
   if (inside_.size() < size) {
-    crossings_.resize(size);
     inside_.resize(size);
     if (rule_ != PixelRule::kCentre) outline_.resize(size);
   }
@@ -80,7 +70,7 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
     const std::span<const Edge> edges(edges_.data() + edge, part.edges_end - edge);
     edge = part.edges_end;
     if (window.empty()) continue;
-    toggle_crossings(edges, window);
+    toggle_crossings(edges, window, row_of(crossings_, window.top), box_.left, words_);
     for (std::size_t i = 0; i < edges.size() && rule_ != PixelRule::kCentre; ++i) mark_outline(edges[i]);
     merge_part(window);
   }
@@ -121,35 +111,15 @@ void SpanFiller::collect_edges(const Ring& ring, const Window& clip, Box& box) {
 void SpanFiller::collect_all_edges(const Ring& ring, Box& box) {
   const Grid grid = grid_;
   Box grown = box;
-  std::size_t next = edges_.size();
-  edges_.resize(next + ring.size);
-  Point a = grid.to_pixel(ring.points().back());
-  for (const Point vertex : ring.points()) {
-    const Point b = grid.to_pixel(vertex);
-    edges_[next++] = Edge::between(a, b);
-    grown.add(b);
-    a = b;
+  corners_.resize(kShortRing + 1);
+  for (std::size_t i = 0; i < ring.size; ++i) {
+    const Point corner = grid.to_pixel(ring.first[i]);
+    corners_[i] = corner;
+    grown.add(corner);
   }
+  corners_[ring.size] = corners_[0];
+  for (std::size_t i = 0; i < ring.size; ++i) edges_.push_back(Edge::between(corners_[i], corners_[i + 1]));
   box = grown;
-}
-
-// Row r is sampled at r + 0.5, where top <= y < bottom; the first column right of a crossing has x < c + 0.5.
-void SpanFiller::toggle_crossings(std::span<const Edge> edges, Window part) {
-  const int origin = box_.left;
-  const std::size_t words = words_;
-  std::uint64_t* const top_row = row_of(crossings_, part.top);
-  for (const Edge edge : edges) {
-    const int first = ceil_within(edge.top.y - 0.5, part.top, part.bottom);
-    const int last = ceil_within(edge.bottom.y - 0.5, part.top, part.bottom);
-    std::uint64_t* bits = top_row + (first - part.top) * words;
-    double y = first + 0.5;
-    for (int row = first; row < last; ++row, ++y, bits += words) {
-      // Whole before the origin is taken off, or rounding would make ties depend on the window.
-      const auto column =
-          static_cast<unsigned>(floor_within(edge.x_at(y) + 0.5, part.left, part.right) - origin);
-      bits[column / 64] ^= std::uint64_t{1} << (column % 64);
-    }
-  }
 }
 
 // Marks the pixels whose interior the edge passes through; an edge along their sides marks none.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "grid/polygons/edges.hpp"
 #include "grid/polygons/shapes.hpp"
 #include "grid/raster/span.hpp"
 #include "mapacc/model/options.hpp"
@@ -22,11 +23,6 @@ class SpanFiller {
   void fill(Shape shape, std::uint32_t index, const Window& clip, std::vector<Span>& spans);
 
  private:
-  struct Edge {
-    Point top, bottom;
-    static Edge between(Point a, Point b);
-    [[nodiscard]] double x_at(double y) const;
-  };
   struct Part {
     std::size_t edges_end;
     Box box;
@@ -34,7 +30,7 @@ class SpanFiller {
 
   void collect_edges(const Ring& ring, const Window& clip, Box& box);
   void collect_all_edges(const Ring& ring, Box& box);
-  void toggle_crossings(std::span<const Edge> edges, Window part);
+
   void mark_outline(const Edge& edge);
   void merge_part(const Window& part);
   void emit(std::uint32_t index, std::vector<Span>& spans);
@@ -45,6 +41,7 @@ class SpanFiller {
   Grid grid_;
   PixelRule rule_;
   Point row_gradient_;  ///< Rows per world unit, to pass over far edges cheaply.
+  std::vector<Point> corners_;
   std::vector<Edge> edges_;
   std::vector<Part> parts_;
 

@@ -77,6 +77,8 @@ Footprint::Footprint(Shapes shapes, const Grid& grid, const Partition& partition
     for (std::size_t i = begin; i < end; ++i) place(i, filler);
   });
   sort_into_regions();
+  // Points need only their windows.
+  if (std::ranges::count(placements_, Placement::kPolygon) == 0) shapes_ = {};
 }
 
 void Footprint::place(std::size_t index, SpanFiller& filler) {
@@ -163,16 +165,20 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
   std::size_t spans = 0;
   // Gathered in a loop of their own, as the shapes of a region lie scattered in memory and the loads can
   // overlap.
-  members_.clear();
+  polygons_.clear();
+  points_.clear();
   for (const std::uint32_t shape : members) {
-    const bool polygon = all.placements_[shape] == Placement::kPolygon;
-    members_.push_back({shape, all.windows_[shape], polygon ? all.shapes_[shape] : Shape()});
+    const Window& window = all.windows_[shape];
+    if (all.placements_[shape] == Placement::kPolygon) {
+      polygons_.push_back({shape, window, all.shapes_[shape]});
+    } else {
+      points_.push_back({window.top, window.left, window.right, {shape, Claim::kOwn}});
+    }
   }
-  for (std::size_t i = 0; i < members_.size(); ++i) {
-    const auto& [shape, window, rings] = members_[i];
-    if (rings.empty()) continue;
-    prefetch(members_[std::min(i + 2, members_.size() - 1)].rings,
-             members_[std::min(i + 4, members_.size() - 1)].rings);
+  for (std::size_t i = 0; i < polygons_.size(); ++i) {
+    const auto& [shape, window, rings] = polygons_[i];
+    prefetch(polygons_[std::min(i + 2, polygons_.size() - 1)].rings,
+             polygons_[std::min(i + 4, polygons_.size() - 1)].rings);
     const std::size_t chunk = chunks.whole().holds(window) ? chunks.at(window.left, window.top) : 0;
     const bool in_one_chunk = chunks[chunk].holds(window);
     std::vector<Span>& target = in_one_chunk ? result_.chunks[chunk] : filled_;
@@ -190,11 +196,7 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
     throw Error(all.rules_.path + ": " + error.what());
   }
   // Points come last, as each counts whatever else lies there.
-  for (const auto& [shape, pixel, rings] : members_) {
-    if (!rings.empty()) continue;
-    result_.chunks[chunks.at(pixel.left, pixel.top)].push_back(
-        {pixel.top, pixel.left, pixel.right, {shape, Claim::kOwn}});
-  }
+  for (const Span& point : points_) result_.chunks[chunks.at(point.begin, point.row)].push_back(point);
   return result_;
 }
 

@@ -60,10 +60,10 @@ class Footprint {
     const RegionSpans& spans(std::size_t region);
 
    private:
-    struct Member {
+    struct Polygon {
       std::uint32_t shape;
       Window window;
-      Shape rings;  ///< Empty for what stands as a point.
+      Shape rings;
     };
 
     void deal(const Cells& chunks);
@@ -71,8 +71,8 @@ class Footprint {
     const Footprint* footprint_;
     SpanFiller filler_;
     OverlapResolver resolver_;
-    std::vector<Member> members_;
-    std::vector<Span> filled_;
+    std::vector<Polygon> polygons_;
+    std::vector<Span> points_, filled_;
     RegionSpans result_;
   };
 

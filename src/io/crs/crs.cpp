@@ -110,7 +110,8 @@ bool Crs::in_degrees() const {
 }
 
 bool Crs::same_as(const Crs& other) const {
-  if (!known() || !other.known()) return known() == other.known();
+  if (crs_ == other.crs_) return true;
+  if (!known() || !other.known()) return false;
   const std::scoped_lock lock(crs_mutex);
   const std::array<const char*, 2> options{"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
   return crs_->IsSame(other.crs_.get(), options.data()) != 0;

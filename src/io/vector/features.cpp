@@ -26,12 +26,18 @@ class Flattener {
  public:
   explicit Flattener(Shapes& shapes) : shapes_(shapes) {}
 
+  std::set<std::uint32_t> types;  ///< Of the features that it has made, but for the empty ones.
+
   /// Adds the geometry's shapes, at least one, and tells what is wrong with it, if anything.
   std::optional<Exclusion> add(const OGRGeometry* geometry) {
     points_.clear();
     polygon_ = line_ = broken_ = false;
     if (geometry != nullptr) visit(*geometry);
     if (broken_) shapes_.discard_rings();
+    if (polygon_ || !points_.empty() || (geometry != nullptr && geometry->IsEmpty() == 0)) {
+      const OGRwkbGeometryType type = geometry->getGeometryType();
+      types.insert(polygon_ || points_.empty() || wkbFlatten(type) == wkbPoint ? type : wkbPoint);
+    }
     if (polygon_ || points_.empty()) {
       shapes_.end_shape();
       if (polygon_ && !broken_) return std::nullopt;
@@ -192,6 +198,7 @@ Features read_part(Records& records, const FeatureFields& fields, const Executio
     }
     if (++read % 65536 == 0 && execution.progress && !execution.progress(0)) throw Cancelled();
   }
+  features.geometry_types = std::move(flattener.types);
   return features;
 }
 
@@ -206,6 +213,7 @@ void append_part(Features& features, Features part) {
     features.extent.add(part.extent.max);
   }
   features.shapes.append(std::move(part.shapes));
+  features.geometry_types.merge(part.geometry_types);
   for (auto& [feature, place] : part.places)
     features.places.emplace(features.size() + feature, std::move(place));
   append_all(features.excluded, part.excluded);

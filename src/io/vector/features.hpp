@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,6 +38,7 @@ struct Features {
   Box extent;
   Shapes shapes;  ///< By feature; none at all where geometry was not asked for.
   std::vector<std::optional<Exclusion>> excluded;  ///< By feature: filtered, without geometry, or a line.
+  std::set<std::uint32_t> geometry_types;          ///< GDAL's, of those that are not empty.
   std::vector<TextColumn> texts;
   std::vector<std::vector<double>> numbers;  ///< NaN where empty.
   std::vector<std::uint32_t> copies;         ///< By feature, where those that are alike were read as one.

@@ -55,8 +55,8 @@ class LayerWriter : DriverOutput {
     }
     if (is_package) require(dataset_->StartTransaction() == OGRERR_NONE);
     for (std::size_t i = 0; i < content.features; ++i) {
-      OGRFeature feature(layer.GetLayerDefn());
-      content.fill(i, feature);
+      OGRFeature& feature = content.feature(i, *layer.GetLayerDefn());
+      feature.SetFID(OGRNullFID);
       if (to_degrees && feature.GetGeometryRef() != nullptr)
         require(feature.GetGeometryRef()->transform(to_degrees.get()) == OGRERR_NONE);
       if (format_.extension == "shp") require_short_texts(feature);

@@ -27,9 +27,9 @@ struct LayerContent {
   OGRwkbGeometryType geometry = wkbPoint;
   std::vector<LayerField> fields;
   std::size_t features = 0;
-  /// Sets the fields of a feature, and its geometry in `crs`. KML has two of its own first: Name and
-  /// Description.
-  std::function<void(std::size_t, OGRFeature&)> fill;
+  /// Gives a feature with these fields, of which KML has two of its own first: Name and Description. Its
+  /// geometry is in `crs`, and may be changed in the writing. The caller keeps it, and may give it again.
+  std::function<OGRFeature&(std::size_t, OGRFeatureDefn&)> feature;
   std::string style;  ///< QML, which a GeoPackage keeps as the default in QGIS.
 };
 

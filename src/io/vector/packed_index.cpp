@@ -72,11 +72,8 @@ bool write_holders(GDALDataset& package, const std::string& table, std::int64_t 
   for (std::size_t done = 0; done < holders.size(); done += kAtOnce) {
     const auto some = holders.subspan(done, std::min(kAtOnce, holders.size() - done));
     if (!succeeds(package,
-                  fmt::format("INSERT INTO {} WITH RECURSIVE i(n) AS (VALUES (0) UNION ALL SELECT n + 1 FROM "
-                              "i WHERE n < {}) "
-                              "SELECT {} + n, CAST(substr(CAST('{:08}' AS BLOB), 8 * n + 1, 8) AS INTEGER) "
-                              "AS node FROM i WHERE node",
-                              sql_name(table.c_str()), some.size() - 1, first + done, fmt::join(some, ""))))
+                  fmt::format("INSERT INTO {} SELECT {} + key, value FROM json_each('[{}]') WHERE value",
+                              sql_name(table.c_str()), first + done, fmt::join(some, ","))))
       return false;
   }
   return true;
@@ -84,16 +81,18 @@ bool write_holders(GDALDataset& package, const std::string& table, std::int64_t 
 
 /// As a literal of SQL. Only the root tells the depth.
 std::string node_blob(std::span<const IndexEntry> entries, int depth, std::size_t bytes) {
-  std::string blob = fmt::format("X'{:04x}{:04x}", depth, entries.size());
+  std::string blob = "X'" + std::string(2 * bytes, '0') + '\'';
+  char* next = &blob[2];
   const auto add = [&](std::uint64_t number, int digits) {
-    while (digits-- > 0) blob += "0123456789abcdef"[(number >> (4 * digits)) & 15];
+    while (digits-- > 0) *next++ = "0123456789abcdef"[(number >> (4 * digits)) & 15];
   };
+  add(depth, 4);
+  add(entries.size(), 4);
   for (const auto& [id, box] : entries) {
     add(id, 16);
     for (const float side : box) add(std::bit_cast<std::uint32_t>(side), 8);
   }
-  blob.resize(2 + 2 * bytes, '0');
-  return blob + '\'';
+  return blob;
 }
 
 /// Into upright slices, and each of those upwards, so that neighbours share a node (Leutenegger et al. 1997).
@@ -157,8 +156,9 @@ bool PackedIndex::write(GDALDataset& package, OGRLayer& layer) && {
       const auto own = std::span(level).subspan(first, std::min(in_node, level.size() - first));
       const std::uint32_t node = is_root ? kRootNode : ++last_node;
       const std::string blob = node_blob(own, is_root ? depth : 0, bytes);
-      if (!succeeds(package, fmt::format("INSERT OR REPLACE INTO {} VALUES ({}, {})", nodes, node, blob)))
-        return false;
+      // GDAL searches all of a statement for these very words, unless it starts with them.
+      const char* const verb = is_root ? "REPLACE INTO" : "INSERT INTO";
+      if (!succeeds(package, fmt::format("{} {} VALUES ({}, {})", verb, nodes, node, blob))) return false;
       for (const IndexEntry& entry : own) holders[entry.id - lowest.id] = node;
       if (!is_root) above.push_back(around(own, node));
     }

@@ -48,7 +48,7 @@ class UnitOutcomes {
     };
     for (std::size_t i = 0; i < stratum.cells.size(); ++i) {
       add(stratum.cells[i], 1);
-      close(stratum.pure[i]);
+      close(stratum.pure_in(i));
     }
     stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t /*site*/) {
       for (const auto& [cell, count] : parts) add(stratum.cells[cell], count);

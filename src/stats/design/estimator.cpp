@@ -34,7 +34,7 @@ Score sum_of_parts(std::span<const PooledStratum::Part> parts, std::span<const S
 template <class ToSite>
 PowerSums sum_units(const PooledStratum& stratum, std::span<const Score> scores, ToSite to_site) {
   PowerSums sums;
-  for (std::size_t i = 0; i < scores.size(); ++i) sums.add(scores[i], stratum.pure[i]);
+  for (std::size_t i = 0; i < scores.size(); ++i) sums.add(scores[i], stratum.pure_in(i));
   stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {
     site == kNoSite ? sums.add(sum_of_parts(parts, scores)) : to_site(site, sum_of_parts(parts, scores));
   });
@@ -52,7 +52,7 @@ PowerSums sum_units(const PooledStratum& stratum, std::span<const Score> scores,
 template <class Visit>
 void for_each_unit(const PooledStratum& stratum, std::span<const Score> scores, Visit visit) {
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (const UnitSizes& pure = stratum.pure[i]; pure.units > 0)
+    if (const UnitSizes pure = stratum.pure_in(i); pure.units > 0)
       visit(pure.sum / pure.units * scores[i], pure.units);
   }
   stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {

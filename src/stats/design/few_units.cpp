@@ -17,7 +17,7 @@ std::vector<ClassUnits> units_by_class(const Estimator& estimator, ClassIndex Ce
   std::vector<double> open(sizes.size());
   for (const PooledStratum& stratum : estimator.strata()) {
     for (std::size_t i = 0; i < stratum.cells.size(); ++i) {
-      if (stratum.cells[i].map != kOutside) sizes[stratum.cells[i].*side] += stratum.pure[i];
+      if (stratum.cells[i].map != kOutside) sizes[stratum.cells[i].*side] += stratum.pure_in(i);
     }
     stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t /*site*/) {
       for (const auto& [cell, count] : parts) {

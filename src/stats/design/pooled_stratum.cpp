@@ -48,9 +48,13 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
   // Rows stay apart, and may be millions.
   const auto rows =
       std::ranges::count_if(stratum.clusters.cells(), [](const Cell& cell) { return cell.row != kOutside; });
-  cells.reserve(rows);
+  cells.reserve(rows + 1);
   parts.reserve(stratum.clusters.cells().size() - stratum.clusters.size());
-  pure.reserve(rows);
+  const auto is_one_row = [&](std::size_t c) {
+    const std::span<const Cell> cluster = stratum.clusters[c];
+    return cluster.size() == 1 && cluster[0].row != kOutside && cluster[0].map != kOutside &&
+           stratum.clusters.site(c) == kNoSite;
+  };
   CellPool pool(*this);
   for (const Cell& cell : stratum.units) {
     const std::uint32_t place = pool.add(cell);
@@ -58,17 +62,19 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     sizes += UnitSizes::of(1, cell.count);
   }
 
+  std::vector<std::size_t> latest_parts;  // By cell.
   for (std::size_t c = 0; c < stratum.clusters.size(); ++c) {
+    if (is_one_row(c)) continue;
     const std::size_t begin = parts.size();
     double size = 0;
     for (const Cell& cell : stratum.clusters[c]) {
       const std::uint32_t place = pool.add(cell);
-      // Looking a little way back finds most repeats, and keeps a huge cluster linear.
-      constexpr std::size_t kLookBack = 16;
-      const auto recent = std::span(parts).last(std::min(parts.size() - begin, kLookBack));
-      if (const auto same = std::ranges::find(recent, place, &Part::cell); same != recent.end()) {
-        same->count += cell.count;
+      latest_parts.resize(cells.size());
+      if (std::size_t& part = latest_parts[place];
+          part >= begin && part < parts.size() && parts[part].cell == place) {
+        parts[part].count += cell.count;
       } else {
+        part = parts.size();
         parts.push_back({place, cell.count});
       }
       size += cell.count;
@@ -95,6 +101,9 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     outside_sizes.squares += product;
   }
   sizes += outside_sizes;
+  for (std::size_t c = 0; c < stratum.clusters.size(); ++c) {
+    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(stratum.clusters[c][0]).count);
+  }
 }
 
 PooledStratum::PooledStratum(const PooledStratum& finer,
@@ -118,10 +127,10 @@ PooledStratum::PooledStratum(const PooledStratum& finer,
         });
     if (place == cells.size()) {
       cells.push_back(cell);
-      pure.push_back(finer.pure[i]);
+      pure.push_back(finer.pure_in(i));
     } else {
       cells[place].count += cell.count;
-      pure[place] += finer.pure[i];
+      pure[place] += finer.pure_in(i);
     }
     if (has_parts) places.push_back(place);
   }

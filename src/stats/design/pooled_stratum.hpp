@@ -32,6 +32,11 @@ struct PooledStratum {
   /// row and source become one.
   PooledStratum(const PooledStratum& finer, const std::function<std::int32_t(const Cell&)>& row_of);
 
+  /// The units that lie wholly in a cell.
+  [[nodiscard]] UnitSizes pure_in(std::size_t cell) const {
+    return cell < pure.size() ? pure[cell] : UnitSizes::of(cells[cell].count);
+  }
+
   /// Calls `visit(parts, site)`.
   template <class Visit>
   void for_each_mixed(Visit visit) const {
@@ -43,8 +48,9 @@ struct PooledStratum {
   }
 
   UnitSizes sizes;
-  std::vector<Cell> cells;      ///< Each with its count in all units.
-  std::vector<UnitSizes> pure;  ///< By cell.
+  std::vector<Cell> cells;  ///< Each with its count in all units.
+  /// By cell. Each cell after these is one whole unit, as each of a million rows may be.
+  std::vector<UnitSizes> pure;
   std::vector<Mixed> mixed;
   std::vector<Part> parts;
   bool has_outside = false;  ///< Whether it met ground outside the population.

@@ -1,7 +1,8 @@
 #include "stats/design/random.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+
+#include "base/position_index.hpp"
 
 namespace mapacc {
 namespace {
@@ -27,16 +28,23 @@ std::vector<std::uint64_t> Random::spaced_positions(std::uint64_t count, std::ui
                                                     std::uint64_t gap) {
   // Floyd's algorithm chooses among what the gaps leave free.
   const std::uint64_t room = length - count * (gap - 1);
-  std::unordered_set<std::uint64_t> chosen;
+  std::vector<std::uint64_t> positions;
+  PositionIndex chosen;
+  const auto choose = [&](std::uint64_t position) {
+    const auto next = static_cast<std::uint32_t>(positions.size());
+    const bool is_new =
+        chosen.find_or_add(position, next, [&](std::uint32_t i) { return positions[i] == position; }) == next;
+    if (is_new) positions.push_back(position);
+    return is_new;
+  };
   for (std::uint64_t last = room - count; last < room; ++last) {
-    if (!chosen.insert(below(last + 1)).second) chosen.insert(last);
+    if (!choose(below(last + 1))) choose(last);
   }
-  std::vector<std::uint64_t> positions(chosen.begin(), chosen.end());
   std::ranges::sort(positions);
   // A random turn around the circle evens out the ends.
   const std::uint64_t turn = below(length);
   for (std::uint64_t i = 0; i < count; ++i) positions[i] = (positions[i] + i * (gap - 1) + turn) % length;
-  std::ranges::sort(positions);
+  std::ranges::rotate(positions, std::ranges::min_element(positions));
   return positions;
 }
 

@@ -73,7 +73,7 @@ UnitSizes WeightedRows::units_in(const OfRow<bool>& domain) const {
       return row != kOutside && domain(row) ? weights_[row] : 0;
     };
     for (std::size_t cell = 0; cell < stratum.cells.size(); ++cell) {
-      if (stratum.pure[cell].units > 0) add(weight_of(cell));
+      if (stratum.pure_in(cell).units > 0) add(weight_of(cell));
     }
     stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {
       double size = 0;
