@@ -2,7 +2,7 @@
 
 Usage: front_ends.py python|qgis PROGRAM COMMAND [ARGUMENT...]
 
-Python gets its inputs in memory, and QGIS as layers. Loading those is not timed. Nothing is printed where
+Python gets its inputs in memory, and QGIS as layers. Loading those is not timed. The last line is empty where
 the front end has no such job.
 """
 
@@ -111,8 +111,9 @@ def through_qgis(line: CommandLine) -> Call:
 FRONT_ENDS = {"python": through_python, "qgis": through_qgis}
 
 if __name__ == "__main__":
-    if call := FRONT_ENDS[sys.argv[1]](parse(*sys.argv[2:])):
-        start = time.perf_counter()
+    call = FRONT_ENDS[sys.argv[1]](parse(*sys.argv[2:]))
+    start = time.perf_counter()
+    if call:
         call()
-        print(time.perf_counter() - start, flush=True)
+    print(time.perf_counter() - start if call else "", flush=True)
     os._exit(0)  # QGIS 3.22 may crash as Python takes it apart.

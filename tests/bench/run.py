@@ -138,7 +138,8 @@ def front_end_cells(words: Sequence[str], options: argparse.Namespace) -> Iterat
             process = subprocess.run(script, capture_output=True, text=True, cwd=folder, check=False)
             if process.returncode:
                 sys.exit(f"{name} failed:\n{process.stderr[-2000:]}")
-            yield f"{float(process.stdout) / seconds:.1f}" if process.stdout else ""
+            own = process.stdout.splitlines()[-1]  # QGIS talks as it starts.
+            yield f"{float(own) / seconds:.1f}" if own else ""
 
 
 def front_end_row(path: paths.CodePath, options: argparse.Namespace) -> list[str]:
