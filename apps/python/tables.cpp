@@ -35,11 +35,7 @@ void bind_tables(py::module_& module) {
              table.fields.push_back(
                  {std::move(name), FeatureTable::Categories{values_of(positions), std::move(texts)}});
            })
-      .def("set_points",
-           [](FeatureTable& table, const Column<double>& x, const Column<double>& y) {
-             table.points.resize(x.size());
-             for (py::ssize_t i = 0; i < x.size(); ++i) table.points[i] = {x.at(i), y.at(i)};
-           })
+
       .def_readwrite("geometries", &FeatureTable::geometries)
       .def_readwrite("crs", &FeatureTable::crs);
 }

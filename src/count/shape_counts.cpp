@@ -111,12 +111,15 @@ FootprintRules footprint_rules(const Tally& tally, const Settings& settings) {
   const std::vector<std::uint32_t> by_zone = text_ranks(reference.zone_labels);
   const std::vector<std::uint32_t> by_alternate = text_ranks(reference.alternate_labels);
   FootprintRules rules{settings.pixels, settings.design.kind != Design::kCensus};
+  const bool may_overlap =
+      std::ranges::count(reference.units, ReferenceUnit::Kind::kPolygon, &ReferenceUnit::kind) > 0;
   for (const ReferenceUnit& unit : reference.units) {
     // An unlabelled polygon is not background: nobody has said what it is.
     const bool holds_ground = unit.excluded == Exclusion::kUnlabelled &&
                               unit.kind == ReferenceUnit::Kind::kPolygon &&
                               !settings.classes.background.empty();
     rules.skipped.push_back(unit.excluded && !holds_ground);
+    if (!may_overlap) continue;
     const std::size_t of_class =
         unit.label == kNoLabel ? classes.size() : classes.of_reference()[unit.label].id;
     rules.groups.push_back(reference.histories.empty() ? of_class : reference.histories[rules.groups.size()]);

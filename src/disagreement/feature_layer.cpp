@@ -123,11 +123,11 @@ class FeatureWalker {
   /// Empty where the reference is one file.
   std::string file() { return file_field_ ? plain_path(records_->text(*file_field_)) : ""; }
 
-  /// Valid until the next call; null where it has none.
-  const OGRGeometry* geometry() {
-    if (points_.empty()) return record_->GetGeometryRef();
-    single_ = OGRPoint(points_[point_].x, points_[point_].y);
-    return &single_;
+  /// For the caller to own; null where it has none.
+  OGRGeometry* take_geometry() {
+    if (!points_.empty()) return new OGRPoint(points_[point_].x, points_[point_].y);
+    const OGRGeometry* own = record_->GetGeometryRef();
+    return own == nullptr || own->IsEmpty() != 0 ? nullptr : records_->take_geometry();
   }
 
  private:
@@ -136,7 +136,6 @@ class FeatureWalker {
   const OGRFeature* record_ = nullptr;
   std::vector<Point> points_;
   std::size_t point_ = 0;
-  OGRPoint single_;
 };
 
 /// The one type that all geometries have, or can have without loss; wkbUnknown where there is none.
@@ -234,11 +233,11 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
     if (has_own_id) ++field;
     set_verdict(feature, field, verdict_on(assessed, i));
     if (const std::string path = walker.file(); !path.empty()) feature.SetField("file", path.c_str());
-    if (const OGRGeometry* geometry = walker.geometry(); geometry != nullptr && geometry->IsEmpty() == 0) {
+    if (OGRGeometry* geometry = walker.take_geometry()) {
       const bool fits = content.geometry == wkbUnknown || content.geometry == geometry->getGeometryType();
-      OGRGeometryH copy = OGRGeometry::ToHandle(geometry->clone());
-      if (!fits) copy = OGR_G_ForceTo(copy, content.geometry, nullptr);
-      feature.SetGeometryDirectly(OGRGeometry::FromHandle(copy));
+      feature.SetGeometryDirectly(fits ? geometry
+                                       : OGRGeometry::FromHandle(OGR_G_ForceTo(
+                                             OGRGeometry::ToHandle(geometry), content.geometry, nullptr)));
     }
     const double done = static_cast<double>(i) / static_cast<double>(content.features);
     if (i % 16384 == 0 && execution.progress && !execution.progress(done)) throw Cancelled();

@@ -10,6 +10,7 @@ namespace {
 /// Keeps the counts whose key has the most pixels; of equal ones, the lowest key.
 template <class Key>
 void keep_majority(std::vector<const Count*>& counts, Key key) {
+  if (std::ranges::all_of(counts, [&](const Count* count) { return key(*count) == key(*counts[0]); })) return;
   std::ranges::sort(counts, [&](const Count* a, const Count* b) { return key(*a) < key(*b); });
   std::pair<std::size_t, std::size_t> best;
   double most = -1;

@@ -79,8 +79,6 @@ def _set_geometry(table: _core.Table, shapes: Any) -> None:
     table.crs = crs_text(getattr(shapes, "crs", None))
     if hasattr(shapes, "wkb"):  # One shapely geometry.
         table.geometries = [shapes.wkb]
-    elif (shapes.geom_type == "Point").all() and not shapes.is_empty.any():
-        table.set_points(np.asarray(shapes.x), np.asarray(shapes.y))
     else:
         each = shapes.to_wkb() if hasattr(shapes, "to_wkb") else [shape and shape.wkb for shape in shapes]
         table.geometries = [shape if isinstance(shape, bytes) else b"" for shape in each]

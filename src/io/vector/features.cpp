@@ -232,10 +232,12 @@ void append_part(Features& features, Features part) {
 
 Features read_features(Records& records, const FeatureFields& fields, const Execution& execution) {
   const int workers = worker_count(execution.threads);
-  const std::vector<std::unique_ptr<Records>> readers = records.split(workers);
+  const std::vector<Records::Opener> openers = records.split(workers);
+  std::vector<std::unique_ptr<Records>> readers(openers.size());
   std::vector<Features> parts(std::max<std::size_t>(readers.size(), 1));
   run_tasks(parts.size(), workers, [&](int, std::size_t i) {
     const GdalScope scope;
+    if (!readers.empty()) readers[i] = openers[i]();
     parts[i] = read_part(readers.empty() ? records : *readers[i], fields, i == 0 ? execution : Execution());
   });
   if (!readers.empty()) records.check_parts(readers);

@@ -46,6 +46,8 @@ class JoinedRecords final : public Records {
     return nullptr;
   }
 
+  OGRGeometry* take_geometry() override { return records().take_geometry(); }
+
   bool selected() override { return records().selected(); }
 
   std::string_view text(int field) override {

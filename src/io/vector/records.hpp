@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include <fmt/format.h>
@@ -30,6 +31,8 @@ class Records {
   /// Valid until the next call; null at the end. Throws where the file is damaged.
   /// It is there for its geometry: fields are read with text() and number().
   virtual const OGRFeature* next() = 0;
+  /// Hands the current record's geometry to the caller.
+  virtual OGRGeometry* take_geometry() { return feature_->StealGeometry(); }
   /// Whether the current record meets the rules' condition.
   [[nodiscard]] virtual bool selected() { return !where_ || where_->holds(*feature_, *this); }
   /// A field of the current record, as trimmed UTF-8; empty for NULL. Valid until the next call.
@@ -52,9 +55,12 @@ class Records {
   /// That of kFileField, where there are several files.
   std::optional<int> file_field();
 
+  /// Opens a reader in the thread that is to use it. Side by side in one thread's memory, the counts that
+  /// GDAL changes for each feature would share lines of the processor's cache.
+  using Opener = std::function<std::unique_ptr<Records>()>;
   /// Up to `parts` readers that give these records between them, in order, each for a thread of its own.
   /// None where the format cannot be entered in the middle, or is too short to gain. In place of next().
-  virtual std::vector<std::unique_ptr<Records>> split(int /*parts*/) { return {}; }
+  virtual std::vector<Opener> split(int /*parts*/) { return {}; }
   /// Once those have been read. Throws where they gave fewer records than the layer has.
   virtual void check_parts(std::span<const std::unique_ptr<Records>> /*parts*/) {}
   /// The names that a field's coded domain gives its values; empty where it has none.

@@ -67,7 +67,7 @@ class VectorRecords final : public Records {
     return feature_.get();
   }
 
-  std::vector<std::unique_ptr<Records>> split(int parts) override {
+  std::vector<Opener> split(int parts) override {
     constexpr GIntBig kFeaturesPerPart = 10'000;
     const bool has_ids = driver() == "GPKG" && *layer().GetFIDColumn() != '\0';
     if ((!has_ids && driver() != "ESRI Shapefile") || layer().TestCapability(OLCFastFeatureCount) == 0 ||
@@ -76,16 +76,20 @@ class VectorRecords final : public Records {
     }
     const GIntBig features = layer().GetFeatureCount();
     parts = static_cast<int>(std::min<GIntBig>(parts, features / kFeaturesPerPart));
-    std::vector<std::unique_ptr<Records>> readers;
+    std::vector<Opener> openers;
     for (int i = 0; i < parts && parts > 1; ++i) {
-      auto reader = std::make_unique<VectorRecords>(path_, rules_, geometry_);
-      reader->wanted_ = wanted_;
       // The outer parts are open-ended, so that nothing rests on the count or on where the ids start.
-      reader->keep_ids(i > 0 ? features * i / parts : std::numeric_limits<GIntBig>::min(),
-                       i + 1 < parts ? features * (i + 1) / parts - 1 : std::numeric_limits<GIntBig>::max());
-      readers.push_back(std::move(reader));
+      const GIntBig first = i > 0 ? features * i / parts : std::numeric_limits<GIntBig>::min();
+      const GIntBig last =
+          i + 1 < parts ? features * (i + 1) / parts - 1 : std::numeric_limits<GIntBig>::max();
+      openers.emplace_back([this, first, last] {
+        auto reader = std::make_unique<VectorRecords>(path_, rules_, geometry_);
+        reader->wanted_ = wanted_;
+        reader->keep_ids(first, last);
+        return reader;
+      });
     }
-    return readers;
+    return openers;
   }
 
   void check_parts(std::span<const std::unique_ptr<Records>> parts) override {
