@@ -40,7 +40,7 @@ mapacc_layer(doubts USES design stats/values)
 mapacc_layer(estimate USES doubts stats/classes)
 
 # From the inputs to a tally.
-mapacc_layer(pass USES tally io/raster io/vector EXPOSES Boost::headers)
+mapacc_layer(pass USES tally io/raster io/vector EXPOSES Boost::headers LINKS PkgConfig::hwy)
 mapacc_layer(load USES pass stats/values)
 mapacc_layer(count USES load)
 

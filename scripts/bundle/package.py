@@ -41,7 +41,7 @@ def own_files() -> list[str]:
 
 def build_program(libraries: Libraries, build: Path) -> Path:
     program = build / ("mapacc.exe" if libraries.system == "windows" else "mapacc")
-    options = ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=32", "-DMAPACC_PYTHON=OFF"]
+    options = ["-DCMAKE_UNITY_BUILD_BATCH_SIZE=32", "-DMAPACC_PYTHON=OFF"]
     options += [f"-D{name}_DIR={libraries.recipe / name}" for name in ("Boost", "GDAL")]
     options += ["--log-level=WARNING", "--no-warn-unused-cli"]
     run("cmake", "-S", ROOT, "-B", build, *libraries.cmake_options(), *options)

@@ -166,9 +166,13 @@ void Counting::lay_regions(ScanPlan& plan, int workers, Tally& tally) const {
 
 CrossTab Counting::run(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                        const Execution& execution, Tally& tally, const PixelVisitor& visitor) const {
-  CrossTab table = maps.size() > 2 ? cross_tabulate_apart(plan, rivals_on(*this, plan, tally), weights,
-                                                          weigh_shapes, execution)
-                                   : cross_tabulate(plan, weights, weigh_shapes, execution, visitor);
+  // Two maps are counted faster together. More, or two with strata, may combine in more ways than there is
+  // room for.
+  const bool with_strata = plan.reference && plan.rasters.size() > maps.size() && settings.reading.dates == 1;
+  const bool apart = maps.size() > (with_strata ? 1 : 2);
+  CrossTab table =
+      apart ? cross_tabulate_apart(plan, rivals_on(*this, plan, tally), weights, weigh_shapes, execution)
+            : cross_tabulate(plan, weights, weigh_shapes, execution, visitor);
   for (const Warning& doubt : table.findings.doubts) add_once(tally.warnings, doubt);
   if (request.neighbours != nullptr) request.neighbours->cede_ground(table, tally.reference.units);
   return table;

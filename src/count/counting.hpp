@@ -25,8 +25,7 @@ struct Counting {
                               std::optional<Window> extent = {}) const;
   /// Lays the neighbours, the area of interest and the zones on a plan.
   void lay_regions(ScanPlan& plan, int workers, Tally& tally) const;
-  /// Makes a pass, and leaves out the ground that belongs to a neighbour. More than two maps are counted
-  /// apart.
+  /// Makes a pass, and leaves out the ground that belongs to a neighbour.
   [[nodiscard]] CrossTab run(const ScanPlan& plan, const PixelWeights& weights, bool weigh_shapes,
                              const Execution& execution, Tally& tally,
                              const PixelVisitor& visitor = {}) const;

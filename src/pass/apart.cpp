@@ -1,5 +1,7 @@
 #include "pass/apart.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "grid/raster/parallel.hpp"
 #include "pass/right_pixels.hpp"
 #include "pass/run_reader.hpp"
@@ -102,9 +104,17 @@ class ApartCounter {
     const Window& window = patch.window;
     for (int row = window.top; patch.whole && row < window.bottom; ++row)
       survey(patch, {row, window.left, window.right}, std::nullopt);
-    for (const Span& span : patch.spans)
+    for (std::size_t i = 0; i < patch.spans.size(); ++i) {
+      // Spans are short, and lie all over a chunk that may be larger than the processor's cache.
+      const Span &span = patch.spans[i], &later = patch.spans[std::min(i + 4, patch.spans.size() - 1)];
+      for (const Plane& plane : patch.planes) {
+        const std::byte* const pixels = plane.at(later.begin - window.left, later.row - window.top);
+        hwy::Prefetch(pixels);
+        hwy::Prefetch(pixels + 64);
+      }
       survey(patch, span,
              span.by.claim == Claim::kOwn ? rivals_.shapes[span.by.shape].truth : Rivals::kIgnored);
+    }
   }
 
   void survey(const Patch& patch, const Span& span, std::optional<Rivals::Class> of_shape) {

@@ -19,7 +19,7 @@ def pair_counts(mapped, truth):
 def test_compared_maps_are_measured_on_the_ground_that_all_share(tmp_path, seed):
     """Each map has gaps and an ignored class of its own. Alone, on that ground, it has the same figures."""
     random = np.random.default_rng(seed)
-    maps = np.array([gis.patchy(10 * seed + n, 300, 280, patch=5 + n) for n in range(3)])
+    maps = np.array([gis.patchy(10 * seed + n, 300, 280, patch=5 + n) for n in range(2 + seed % 3)])
     for pixels in maps[seed % 2 :]:
         pixels[:200][random.random((200, 300)) < 0.03] = 0
         pixels[100:][random.random((180, 300)) < 0.03] = 9

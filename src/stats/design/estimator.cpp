@@ -14,13 +14,12 @@ constexpr std::size_t kRoomKept = 1 << 16;
 /// Sets each cell's score to `of(cell, its score)`, and gives their mean.
 template <class Of>
 Score rescore(const PooledStratum& stratum, std::span<Score> scores, Of of) {
+  // A loop of its own, as the sum would leave the processor's registers for each call.
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = of(stratum.cells[i], scores[i]);
   // About one of the scores, so that a constant one has exactly itself as its mean.
-  const Score first = scores[0] = of(stratum.cells[0], scores[0]);
+  const Score first = scores[0];
   Score sum;
-  for (std::size_t i = 1; i < scores.size(); ++i) {
-    const Score score = scores[i] = of(stratum.cells[i], scores[i]);
-    sum += stratum.cells[i].count * (score - first);
-  }
+  for (std::size_t i = 1; i < scores.size(); ++i) sum += stratum.cells[i].count * (scores[i] - first);
   return first + Score{sum.a / stratum.sizes.sum, sum.b / stratum.sizes.sum};
 }
 
