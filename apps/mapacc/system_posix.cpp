@@ -28,15 +28,16 @@ constexpr int kLargeBlock = 8 << 20;  // From this size on, a block gets fresh p
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE) && defined(NDEBUG)
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   constexpr std::size_t kLargePage = 2 << 20;
-  if (bytes >= kLargeBlock)
-    malloc_trim(0);  // What small blocks have freed cannot serve it, and would add to the peak.
+  // What small blocks have freed cannot serve a large one, and would add to the peak.
+  if (bytes >= kLargeBlock) malloc_trim(0);
   void* const block = std::malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();
-  if (bytes >= kLargePage / 2) {
-    const std::size_t before = reinterpret_cast<std::uintptr_t>(block) % kLargePage;
-    madvise(static_cast<char*>(block) - before, (before + bytes + kLargePage - 1) / kLargePage * kLargePage,
-            MADV_HUGEPAGE);
-  }
+  if (bytes < kLargePage / 2) return block;
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(block) % kLargePage;
+  const int earlier = errno;  // A gap in the range gives ENOMEM, which would pass for a lack of memory.
+  madvise(static_cast<char*>(block) - before, (before + bytes + kLargePage - 1) / kLargePage * kLargePage,
+          MADV_HUGEPAGE);
+  errno = earlier;
   return block;
 }
 

@@ -35,7 +35,6 @@ void bind_tables(py::module_& module) {
              table.fields.push_back(
                  {std::move(name), FeatureTable::Categories{values_of(positions), std::move(texts)}});
            })
-
       .def_readwrite("geometries", &FeatureTable::geometries)
       .def_readwrite("crs", &FeatureTable::crs);
 }

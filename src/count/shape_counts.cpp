@@ -54,10 +54,11 @@ void set_counts(CrossTab&& table, std::span<const std::uint32_t> states, const P
   std::partial_sum(next.begin(), next.end(), next.begin());
   tally.counts.resize(next.back());
   next.pop_back();
-  // Each worker takes some of the units, and so goes through all batches.
+  // Each worker takes some of the units, and so goes through all batches: a few are enough.
+  const std::size_t shares = std::min(workers, 4);
   const auto batches = std::exchange(table.shape_counts, {});
-  run_tasks(workers, workers, [&](int, std::size_t share) {
-    const std::size_t first = next.size() * share / workers, last = next.size() * (share + 1) / workers;
+  run_tasks(shares, workers, [&](int, std::size_t share) {
+    const std::size_t first = next.size() * share / shares, last = next.size() * (share + 1) / shares;
     const std::size_t start = first < last ? next[first] : 0;
     for (const std::vector<ShapeCount>& batch : batches) {
       for (const auto& [by, combination, amount] : batch) {

@@ -40,7 +40,6 @@ class LenientJudge {
   explicit LenientJudge(AssessedSample& sample)
       : sample_(sample),
         units_(sample.units),
-
         alternates_(alternate_classes(sample.tally.reference, sample.classes.scheme())) {}
 
   void judge(std::uint32_t unit) {
@@ -73,7 +72,6 @@ class LenientJudge {
 
   const AssessedSample& sample_;
   SamplingUnits& units_;
-
   std::vector<ClassKey> alternates_;
   /// By strict outcome, and by the lenient classes of the map and the reference.
   std::map<std::tuple<std::uint32_t, ClassId, ClassId>, std::uint32_t> made_;

@@ -7,7 +7,7 @@
 
 namespace mapacc {
 
-/// The same units in the same strata, with the classes that those rules give them .
+/// The same units in the same strata, with the classes that those rules give them.
 AssessedSample judged_leniently(AssessedSample sample);
 
 /// Keeps the limits from ruling out a cell that only strict classes could not reach.

@@ -22,7 +22,6 @@ std::optional<std::vector<ShownClass>> shown_classes(const AssessedSample& asses
   for (const auto& [label, state] : tally.stratum_states) {
     if (by_label) add(strata.of_label[label], tally.states[state]);
   }
-
   for (std::size_t i = 0; !by_label && i < tally.totals.size(); ++i) {
     if (tally.totals[i].pixels > 0) add(strata.of({}, &tally.states[i], assessed.classes), tally.states[i]);
   }

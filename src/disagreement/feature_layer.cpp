@@ -197,7 +197,6 @@ std::string write_error_features(const AssessedSample& assessed, const Raster& m
     return static_cast<std::size_t>(std::ranges::count(tally.reference.units, kind, &ReferenceUnit::kind));
   };
   FeatureWalker walker(reference, rules);
-
   LayerContent content{.name = "errors",
                        .crs = rules.crs_of_map ? map.crs : walker.crs(),
                        .geometry = common_type(tally.reference.geometry_types),

@@ -66,7 +66,6 @@ void doubt_class_shares(Evidence& evidence) {
   const AssessedSample& sample = evidence.sample;
   const bool weighted = sample.design == Design::kWeighted || sample.strata.sizes_estimated;
   if ((!weighted && sample.design != Design::kRandom) || evidence.reference.drawn) return;
-
   std::vector<double> met(sample.classes.size()), clusters(sample.units.fates.size());
   for (std::size_t i = 0; i < sample.units.fates.size(); ++i) {
     const Fate& fate = sample.units.fates[i];

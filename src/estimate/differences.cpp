@@ -16,6 +16,33 @@ namespace {
 
 constexpr std::string_view kCommonGround = "the ground that all the maps cover";
 
+/// Fills in the results and the classes, and gives each map's sample. It stops once for the doubts of all.
+std::vector<Sample> assess_each(SettledTally all, const Settings& settings, const ForEach& for_each,
+                                MapComparison& comparison) {
+  const MapTallies tallies(std::move(all.tally), all.classes);
+  const std::vector<std::uint32_t> kinds = tallies.kinds();
+  std::vector<Sample> samples(tallies.size());
+  std::vector<Warnings> doubts(tallies.size());
+  comparison.results.resize(tallies.size());
+  for_each(tallies.size(), [&](std::size_t map) {
+    try {
+      const AssessedSample assessed = for_part(kCommonGround, [&] {
+        return apply_design({tallies[map], all.design, all.classes.with_only(map)}, settings);
+      });
+      comparison.results[map] = {assessed.tally.maps[0].name, estimate_accuracy(assessed, settings)};
+      const ClassOrder order = assessed.classes.order();  // The same for each.
+      samples[map] = class_sample(assessed, order, {.kinds = kinds});
+      if (map == 0) comparison.classes = order.infos;
+    } catch (const OpenDoubts& open) {
+      doubts[map] = open.warnings;
+    }
+  });
+  Warnings of_all;
+  for (const Warnings& own : doubts) of_all.insert(of_all.end(), own.begin(), own.end());
+  stop_on_doubts(of_all, settings);
+  return samples;
+}
+
 /// Leaves the classes that the reference or any map shows in the sample.
 void keep_classes_met(std::span<const Sample> samples, MapComparison& comparison) {
   const std::vector<ClassIndex> met = classes_met(samples);
@@ -47,38 +74,16 @@ MapComparison estimate_comparison(Tally tally, const Settings& settings, int wor
   const Criterion criterion =
       tally.reference.kind == ReferenceKind::kImages ? Criterion::kMeanIou : Criterion::kOverallAccuracy;
   SettledTally all = for_part(kCommonGround, [&] { return settle(std::move(tally), settings); });
-  ComparedSample compared{std::vector<Sample>(all.tally.maps.size()),
-                          count_discordant(all.tally, all.classes)};
-  MapComparison result{std::vector<ComparedMap>(compared.by_map.size())};
+  const bool census = all.design == Design::kCensus;
   const auto for_each = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
     run_tasks(count, workers, [&](int, std::size_t i) { work(i); });
   };
-
-  std::vector<Warnings> doubts(compared.by_map.size());
-  {
-    const MapTallies tallies(std::move(all.tally), all.classes);
-    const std::vector<std::uint32_t> kinds = tallies.kinds();
-    for_each(tallies.size(), [&](std::size_t map) {
-      try {
-        const AssessedSample assessed = for_part(kCommonGround, [&] {
-          return apply_design({tallies[map], all.design, all.classes.with_only(map)}, settings);
-        });
-        result.results[map] = {assessed.tally.maps[0].name, estimate_accuracy(assessed, settings)};
-        const ClassOrder order = assessed.classes.order();  // The same for each.
-        compared.by_map[map] = class_sample(assessed, order, {.kinds = kinds});
-        if (map == 0) result.classes = order.infos;
-      } catch (const OpenDoubts& open) {
-        doubts[map] = open.warnings;
-      }
-    });
-  }
-  Warnings of_all;
-  for (const Warnings& own : doubts) of_all.insert(of_all.end(), own.begin(), own.end());
-  stop_on_doubts(of_all, settings);
-
+  MapComparison result;
+  ComparedSample compared{.discordance = count_discordant(all.tally, all.classes)};
+  compared.by_map = assess_each(std::move(all), settings, for_each, result);
   result.pairs = compare_pairs(compared, settings.figures, criterion, for_each);
   keep_classes_met(compared.by_map, result);
-  judge_pairs(result.pairs, settings.figures.confidence, all.design == Design::kCensus);
+  judge_pairs(result.pairs, settings.figures.confidence, census);
   gather_warnings(result);
   return result;
 }

@@ -151,7 +151,6 @@ void count_value_rows(std::vector<std::vector<double>> columns, Tally& tally) {
   std::vector<double> highest;
   if (tally.maps[0].labels.size() > 1) find_best(columns, best, highest);
   tally.maps[0].bands = columns.size();
-
   count_rows(tally, [&](std::size_t unit) -> LabelId {
     if (std::ranges::any_of(columns, [&](const auto& values) { return std::isnan(values[unit]); }))
       return kNoLabel;

@@ -35,7 +35,7 @@ struct MapState {
   std::vector<LabelId> labels;
   LabelId zone = kNoLabel;
   bool in_aoi = true;
-  bool ignored_elsewhere = false;  ///< A map that has no label here shows an ignored class.
+  bool ignored_elsewhere = false;  ///< Another map of its comparison shows an ignored class.
   /// Where maps were counted apart: the one that it tells of. That ground has a state for each.
   std::optional<std::uint8_t> only_map;
 
@@ -118,7 +118,6 @@ struct Tally {
 
   /// By state: the whole map within the area of interest. Empty where it was not counted.
   std::vector<PixelArea> totals;
-
   /// Where it is known: each label of the reference's strata with each state that it has ground in.
   std::set<std::pair<LabelId, std::uint32_t>> stratum_states;
   std::vector<ZonePixels> zone_pixels;  ///< By zone, where the zones are outlines.

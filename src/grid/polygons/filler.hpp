@@ -30,7 +30,6 @@ class SpanFiller {
 
   void collect_edges(const Ring& ring, const Window& clip, Box& box);
   void collect_all_edges(const Ring& ring, Box& box);
-
   void mark_outline(const Edge& edge);
   void merge_part(const Window& part);
   void emit(std::uint32_t index, std::vector<Span>& spans);
