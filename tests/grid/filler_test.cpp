@@ -77,7 +77,7 @@ TEST(Filler, AgreesWithGdalOnRandomShapes) {
     const Shapes shapes = random_shape(random, grid);
     const std::vector<int> expected = burnt_by_gdal(shapes[0], grid);
     const auto check = [&] { ASSERT_TRUE(filled(shapes, grid) == expected) << "trial " << trial; };
- trial % 7 == 0 ? for_each_instruction_set(check) : check();
+    trial % 7 == 0 ? for_each_instruction_set(check) : check();
     burnt += pixel_sum(expected);
   }
   EXPECT_GT(burnt, 400 * 1000);
@@ -118,7 +118,8 @@ TEST(Filler, NeighboursShareNoPixelAndLeaveNone) {
         add_shape(shapes, {{{nodes[row + 1][column + 1], nodes[row + 1][column], nodes[row][column + 1]}}});
       }
     }
-    for_each_instruction_set([&] { EXPECT_TRUE(filled(shapes, grid) == std::vector<int>(grid.window().pixels(), 1)); });
+    for_each_instruction_set(
+        [&] { EXPECT_TRUE(filled(shapes, grid) == std::vector<int>(grid.window().pixels(), 1)); });
   }
 }
 
