@@ -29,6 +29,19 @@ void look_for_classes_elsewhere(const Raster& map, const Settings& settings, int
   }
 }
 
+/// One map needs no `reference` but this, which becomes the tally's.
+Counted count_reference(const Counting& job, Reference reference, const ReferenceData& data,
+                        const Execution& execution) {
+  Counted counted{start_tally(job.maps, job.settings, std::move(reference), data.warnings)};
+  data.raster ? count_against_rasters(job, {*data.raster}, execution, counted)
+              : count_under_features(job, data, execution, counted);
+  if (job.maps.size() == 1)
+    look_for_classes_elsewhere(job.maps[0], job.settings, execution.threads, counted.tally);
+  if (may_copy_the_map(counted.tally, job.settings))
+    counted.tally.reference.rival_fields = data.rival_fields.get();
+  return counted;
+}
+
 }  // namespace
 
 ReferenceData open_reference(const Input& input, const LoadedOptions& options, std::size_t passes,
@@ -45,15 +58,13 @@ ReferenceData open_reference(const Input& input, const LoadedOptions& options, s
 
 Counted count(std::span<const Raster> maps, const ReferenceData& data, const LoadedOptions& options,
               const Execution& execution, const CountRequest& request) {
-  const Counting job(maps, options.settings, options.regions, request);
-  Counted counted{start_tally(maps, options.settings, data.reference, data.warnings)};
-  data.raster ? count_against_rasters(job, {*data.raster}, execution, counted)
-              : count_under_features(job, data, execution, counted);
-  if (maps.size() == 1)
-    look_for_classes_elsewhere(maps[0], options.settings, execution.threads, counted.tally);
-  if (may_copy_the_map(counted.tally, options.settings))
-    counted.tally.reference.rival_fields = data.rival_fields.get();
-  return counted;
+  return count_reference({maps, options.settings, options.regions, request}, data.reference, data, execution);
+}
+
+Counted count(const Raster& map, ReferenceData data, const LoadedOptions& options, const Execution& execution,
+              const CountRequest& request) {
+  return count_reference({{&map, 1}, options.settings, options.regions, request}, std::move(data.reference),
+                         data, execution);
 }
 
 Tally count_map(std::span<const Raster> maps, const LoadedOptions& options, const Execution& execution) {

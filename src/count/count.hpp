@@ -31,6 +31,9 @@ struct Counted {
 /// Counts one map against the reference, or several on the ground that they share.
 Counted count(std::span<const Raster> maps, const ReferenceData& data, const LoadedOptions& options,
               const Execution& execution, const CountRequest& request = {});
+/// The same for a reference that is counted once, which spares a copy of its units.
+Counted count(const Raster& map, ReferenceData data, const LoadedOptions& options, const Execution& execution,
+              const CountRequest& request = {});
 
 /// Counts the classes of a map alone, or the transitions between two, into the totals.
 Tally count_map(std::span<const Raster> maps, const LoadedOptions& options, const Execution& execution);

@@ -114,7 +114,7 @@ FootprintRules prepare_features(const Counting& job, const ReferenceData& data, 
 void count_under_features(const Counting& job, const ReferenceData& data, const Execution& execution,
                           Counted& counted) {
   FootprintRules rules = prepare_features(job, data, worker_count(execution.threads), counted.tally);
-  const Reach reach = needed_reach(data.reference, job.settings);
+  const Reach reach = needed_reach(counted.tally.reference, job.settings);
   job.maps.size() == 1
       ? count_shapes(job, *data.shapes, std::move(rules), reach, execution, counted, data.strata.get())
       : count_on_several_maps(job, data, std::move(rules), reach, execution, counted);

@@ -31,8 +31,10 @@ class RivalClasses {
 Rivals rivals_on(const Counting& job, const ScanPlan& plan, const Tally& tally) {
   const Reference& reference = tally.reference;
   const auto classes = std::make_shared<RivalClasses>(scheme_for(tally, job.settings.classes));
-  Rivals rivals{job.maps.size(), job.finest,
-                reference.kind == ReferenceKind::kRaster && plan.rasters.size() > job.maps.size()};
+  Rivals rivals{
+      .maps = job.maps.size(),
+      .finest = job.finest,
+      .against_raster = reference.kind == ReferenceKind::kRaster && plan.rasters.size() > job.maps.size()};
   rivals.class_of = [classes, maps = job.maps](std::size_t layer, Code code) {
     return layer < maps.size() ? (*classes)(Axis::kMap, maps[layer].label(code))
                                : (*classes)(Axis::kReference, std::to_string(code));

@@ -7,7 +7,7 @@ namespace mapacc {
 Discordance count_discordant(const Tally& tally, const ClassTable& classes) {
   const Reference& reference = tally.reference;
   Discordance sum(tally.maps.size());
-  sum += tally.discordance;
+  sum += tally.discordance;  // Weights and shares are of whole units, which are never counted apart.
   const double scale = reference.weight_scale();
   std::vector<ClassId> shown(tally.maps.size());
   const auto add = [&](LabelId label, double amount) {

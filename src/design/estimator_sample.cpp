@@ -198,6 +198,7 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
           by_area ? outcome.area : outcome.units;
   }
   // In an order of their own, so that the order of the features cannot change a sum's last digit.
+  // In a comparison that is the same on each map, as the cells of one row show one class.
   for (Stratum& stratum : sample.strata)
     std::ranges::sort(stratum.units, {}, [](const Cell& c) {
       return std::tuple(c.row, c.map, c.reference, c.source, c.zone, c.count);

@@ -37,9 +37,6 @@ auto for_part(std::string_view part, Step step) try {
   fail("{} (This is for {}.)", error.text(), part);
 }
 
-/// The same where the units are not the whole reference, so that an error says which `part` it is about.
-AssessedSample apply_design_to(std::string_view part, Tally tally, const Settings& settings);
-
 /// The same sample for each variant that the settings ask for.
 std::vector<AssessedSample> variants_of(const AssessedSample& main, const Settings& settings);
 

@@ -16,13 +16,15 @@ namespace {
 
 constexpr std::string_view kCommonGround = "the ground that all the maps cover";
 
-/// Fills in the results and the classes, and gives each map's sample. It stops once for the doubts of all.
+/// Fills in the results and the classes, and gives each map's sample. It stops once for the doubts of all,
+/// which may be the cause of any error.
 std::vector<Sample> assess_each(SettledTally all, const Settings& settings, const ForEach& for_each,
                                 MapComparison& comparison) {
   const MapTallies tallies(std::move(all.tally), all.classes);
   const std::vector<std::uint32_t> kinds = tallies.kinds();
   std::vector<Sample> samples(tallies.size());
   std::vector<Warnings> doubts(tallies.size());
+  std::vector<std::exception_ptr> errors(tallies.size());
   comparison.results.resize(tallies.size());
   for_each(tallies.size(), [&](std::size_t map) {
     try {
@@ -35,11 +37,16 @@ std::vector<Sample> assess_each(SettledTally all, const Settings& settings, cons
       if (map == 0) comparison.classes = order.infos;
     } catch (const OpenDoubts& open) {
       doubts[map] = open.warnings;
+    } catch (const Error&) {
+      errors[map] = std::current_exception();
     }
   });
   Warnings of_all;
   for (const Warnings& own : doubts) of_all.insert(of_all.end(), own.begin(), own.end());
   stop_on_doubts(of_all, settings);
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
   return samples;
 }
 

@@ -4,7 +4,7 @@
 
 namespace mapacc {
 
-/// The figures of each image , unweighted: the lowest mean IoU first, and those without one last.
+/// The figures of each image, unweighted: the lowest mean IoU first, and those without one last.
 /// Empty unless the reference is a set of masks.
 std::vector<ImageAccuracy> rank_images(const AssessedSample& assessed);
 

@@ -7,6 +7,8 @@
 namespace mapacc {
 namespace {
 
+constexpr std::size_t kBatch = 4096;
+
 void require_few_combinations(std::size_t combinations) {
   if (combinations <= kMaxCombinations) return;
   fail("the maps show more than {} combinations of classes, which is the limit. Compare fewer at a time.",
@@ -60,7 +62,7 @@ void Tabulator::count(const Patch& patch, const PixelWeights& total_weights,
   if (patch.whole) counter_.count_all(planes_, patch.window, total_weights, totals_);
   if (patch.spans.empty()) return;
   counter_.count_spans(planes_, patch.window, patch.spans, shape_weights, latest_);
-  constexpr std::size_t kBatch = 4096;
+
   if (latest_.size() >= kBatch) close_batch();
 } catch (const TooManyCombinations& error) {
   std::vector<std::string> paths;
@@ -68,9 +70,13 @@ void Tabulator::count(const Patch& patch, const PixelWeights& total_weights,
   fail("{}: {}", list_some(paths), error.what());
 }
 
-// Batches of an exact size, as one growing vector would hold its counts twice while it moves.
+// Batches of an exact size, as one growing vector would hold its counts twice while it moves. Small ones fit
+// the gaps that decoded blocks leave.
 void Tabulator::close_batch() {
-  shape_counts_.push_back(latest_);
+  for (std::span<const ShapeCount> rest = latest_; !rest.empty();
+       rest = rest.subspan(shape_counts_.back().size()))
+    shape_counts_.emplace_back(rest.begin(),
+                               rest.begin() + std::min<std::ptrdiff_t>(std::ssize(rest), 2 * kBatch));
   latest_.clear();
 }
 

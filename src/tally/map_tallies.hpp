@@ -4,7 +4,8 @@
 
 namespace mapacc {
 
-/// Whether a unit's ground counts in the main figures, where its class and the maps' do.
+/// Whether a unit's ground counts in the main figures, where its class and the maps' do. It foretells
+/// sort_units(), for a pass that must know before there is a design.
 inline bool tests_maps(const Reference& reference, const ReferenceUnit& unit) {
   return unit.label != kNoLabel && !unit.excluded && !unit.on_training &&
          (unit.stratum != kNoLabel || reference.stratum_labels.size() == 0);

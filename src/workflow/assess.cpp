@@ -33,7 +33,7 @@ LocatedAssessment assess_and_locate(const Input& map, const Input& reference, co
   const double written = request.layer == nullptr ? counted : request.picture ? 0.76 : 1;
 
   const Raster raster = open_map(map, loaded.settings, execution);
-  auto [tally, plan] = count({&raster, 1}, open_reference(reference, loaded, 1, step_of(execution, 0, read)),
+  auto [tally, plan] = count(raster, open_reference(reference, loaded, 1, step_of(execution, 0, read)),
                              loaded, step_of(execution, read, counted), {.keep_plan = locates});
   const AssessedSample assessed = apply_design(std::move(tally), loaded.settings);
   LocatedAssessment result{assessment_of(assessed, loaded.settings, "assess",

@@ -44,9 +44,8 @@ ScoreAssessment scores_of(const Input& scores, const Input& reference, const Loa
   };
   if (data.raster || (census && std::ranges::any_of(data.reference.units, is_polygon)))
     return stream_scores(map, data, loaded, options, execution);
-  return estimate_score_accuracy(
-      apply_design(count({&map, 1}, std::exchange(data, {}), loaded, execution).tally, settings), settings,
-      options);
+  return estimate_score_accuracy(apply_design(count(map, std::move(data), loaded, execution).tally, settings),
+                                 settings, options);
 }
 
 ContinuousAssessment residuals_of(const Input& values, const Input& reference, const LoadedOptions& loaded,
@@ -56,10 +55,10 @@ ContinuousAssessment residuals_of(const Input& values, const Input& reference, c
     return estimate_continuous_accuracy(
         apply_design(tally_measurements(values, settings, execution), settings), settings, options);
   const Raster map = open_map(values, settings, execution, Content::kValues);
-  const ReferenceData data = open_reference(reference, loaded, 1, step_of(execution, 0, 0), Content::kValues);
+  ReferenceData data = open_reference(reference, loaded, 1, step_of(execution, 0, 0), Content::kValues);
   if (data.raster) return stream_residuals(map, data, loaded, options, execution);
-  return estimate_continuous_accuracy(apply_design(count({&map, 1}, data, loaded, execution).tally, settings),
-                                      settings, options);
+  return estimate_continuous_accuracy(
+      apply_design(count(map, std::move(data), loaded, execution).tally, settings), settings, options);
 }
 
 }  // namespace

@@ -63,6 +63,33 @@ def test_pixels_are_judged_on_the_ground_that_all_maps_share(tmp_path, seed):
         assert pair["overall_accuracy_difference"]["value"] == pytest.approx(first.mean() - second.mean())
 
 
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("unit", ["pixel", "feature"])
+def test_units_that_are_left_out_set_no_maps_apart(tmp_path, count, unit):
+    """What one map alone has right, less what the other alone has, is the difference of their diagonals."""
+    random = np.random.default_rng(count)
+    truth = gis.patchy(1, WIDTH, HEIGHT)
+    features = []
+    for left in range(0, WIDTH - 9, 9):
+        shape = gis.box(left, 0, left + 7, 5) if left % 2 else gis.point(left, 2)
+        label = [1 + left % 4, None, IGNORED][random.choice(3, p=[0.8, 0.1, 0.1]) if left else 0]
+        stratum = "ab"[left % 2] if left % 7 or not left else None
+        features.append((shape, {"class": label, "stratum": stratum, "year": int(left % 5)}))
+    gis.vector(tmp_path / "fields.gpkg", features)
+    gis.vector(tmp_path / "training.gpkg", [(gis.box(0, 0, 500, HEIGHT), 1)])
+    maps = spoilt_maps(random, truth, count)
+    files = [gis.raster(f"map{n}.tif", pixels, nodata=GAP) for n, pixels in enumerate(maps)]
+    found = result(
+        *("compare", *files, "--reference", "fields.gpkg", "--unit", unit, "--ignore", IGNORED),
+        *("--training", "training.gpkg", "--where", "year > 0", "--accept", "units_outside_strata"),
+        *("--stratum-field", "stratum", "--strata-sizes", "a=1,b=3"),
+    )
+    right = [np.trace(own["sample"]["matrix"]) for own in found["results"]]
+    leads = [pair["only_first_right"] - pair["only_second_right"] for pair in found["pairs"]]
+    assert leads == [first - second for first, second in itertools.combinations(right, 2)]
+    assert any(leads)
+
+
 def test_twenty_maps_of_noise_are_compared_on_every_pixel():
     """Their classes combine in more ways than the limit for one table."""
     truth, *maps = np.random.default_rng(1).integers(1, 5, (21, 1030, 1030), np.uint8)
@@ -73,8 +100,10 @@ def test_twenty_maps_of_noise_are_compared_on_every_pixel():
     assert leads == pytest.approx([first - second for first, second in itertools.combinations(accuracies, 2)])
 
 
-def test_one_stop_names_the_doubts_of_all_maps():
+@pytest.mark.parametrize("options", [[], ["--priors", "1=1,2=1"]])
+def test_one_stop_names_the_doubts_of_all_maps(options):
+    """Those come before the lack of a prior, which the map without a doubt runs into."""
     truth = gis.patchy(1, 60, 60)
     files = [gis.raster(f"map{shift}.tif", truth + shift) for shift in (10, 0, 20)]
-    stopped = run("compare", *files, "--reference", gis.raster("truth.tif", truth), expect=1).stderr
+    stopped = run("compare", *files, "--reference", gis.raster("truth.tif", truth), *options, expect=1).stderr
     assert [name in stopped for name in ("map10.tif", "map0.tif", "map20.tif")] == [True, False, True]

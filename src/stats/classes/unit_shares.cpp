@@ -1,5 +1,6 @@
 #include "stats/classes/unit_shares.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 namespace mapacc {
@@ -9,6 +10,11 @@ UnitShares::UnitShares(std::span<const Sample> by_map) : maps_(by_map.size()), s
   for (std::size_t h = 0; h < sample_.strata.size(); ++h) {
     Stratum& stratum = sample_.strata[h];
     const auto units_on = [&](std::size_t map) { return std::span(by_map[map].strata[h].units); };
+    for (const Sample& other : by_map) {
+      if (other.strata[h].clusters.size() != stratum.clusters.size() ||
+          (sample_.has_sampling_error() && other.strata[h].units.size() != stratum.units.size()))
+        throw std::logic_error("the samples of a comparison differ in their units");
+    }
     if (sample_.has_sampling_error()) {
       for (std::size_t i = 0; i < stratum.units.size(); ++i)
         stratum.units[i] = add_unit([&](std::size_t map) { return units_on(map).subspan(i, 1); }, entries)[0];
