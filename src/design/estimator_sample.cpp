@@ -13,7 +13,6 @@ namespace {
 struct PlacedCell {
   std::int32_t place;
   Cell cell;
-  std::uint32_t outcome = kAbsent;
 };
 
 Sample empty_sample(const AssessedSample& assessed, const ClassOrder& order) {
@@ -80,7 +79,7 @@ Cell cell_of(const AssessedSample& assessed, const Outcome& outcome, const Class
 /// The cells of the units that are independent and of equal weight. Their rows are the `kinds`.
 void add_units_by_kind(const SamplingUnits& units, std::span<const PlacedCell> cells,
                        std::span<const std::uint32_t> kinds, Sample& sample) {
-  std::vector<PlacedCell> found;
+  std::vector<std::pair<std::uint32_t, Cell>> found;  // With their outcomes.
   PositionIndex positions;
   for (std::size_t i = 0; i < kinds.size() && units.fractions.empty(); ++i) {
     const Fate& fate = units.fates[i];
@@ -88,15 +87,15 @@ void add_units_by_kind(const SamplingUnits& units, std::span<const PlacedCell> c
     const auto kind = static_cast<std::int32_t>(kinds[i]);
     const std::uint32_t at = positions.find_or_add(
         hash_with(fate.outcome, kind), static_cast<std::uint32_t>(found.size()), [&](std::uint32_t other) {
-          return found[other].outcome == fate.outcome && found[other].cell.row == kind;
+          return found[other].first == fate.outcome && found[other].second.row == kind;
         });
-    if (at == found.size()) found.emplace_back(cells[fate.outcome]).cell.row = kind;
-    found[at].cell.count += 1;
+    if (at == found.size()) found.emplace_back(fate.outcome, cells[fate.outcome].cell).second.row = kind;
+    found[at].second.count += 1;
   }
-  for (const PlacedCell& one : found) sample.strata[one.place].units.push_back(one.cell);
+  for (const auto& [outcome, cell] : found) sample.strata[cells[outcome].place].units.push_back(cell);
 }
 
-/// Growing would copy the cells of a million pieces of polygons, into fresh pages each time.
+/// Growing would copy the parts of a million pieces of polygons, into fresh pages each time.
 void reserve_clusters(const SamplingUnits& units, std::span<const PlacedCell> cells, Sample& sample) {
   std::vector<std::size_t> sizes(sample.strata.size());
   for (const std::uint32_t outcome : units.count_outcomes) {
@@ -106,12 +105,23 @@ void reserve_clusters(const SamplingUnits& units, std::span<const PlacedCell> ce
   for (std::size_t h = 0; h < sizes.size(); ++h) sample.strata[h].clusters.reserve(sizes[h]);
 }
 
-/// Gathers the cells that `add(unit, cells)` appends for each unit of a cluster. One that reaches across
+/// A part of a cluster, with the position of its stratum in the sample.
+struct PlacedPart {
+  std::int32_t place = -1;
+  Clusters::Part part{};
+};
+
+/// With none of its count yet. A cell of no stratum becomes no kind.
+PlacedPart as_part(const PlacedCell& placed, Sample& sample) {
+  if (placed.place < 0) return {};
+  return {placed.place, {sample.strata[placed.place].clusters.add_kind(placed.cell), 0}};
+}
+
+/// Gathers the parts that `add(unit, parts)` appends for each unit of a cluster. One that reaches across
 /// strata makes a cluster in each. Those are a site, unless only an overlap of polygons joins them.
 template <class Add>
 void add_clusters(const SamplingUnits& units, Sample& sample, Add add) {
-  std::vector<PlacedCell> placed;
-  std::vector<Cell> cells;
+  std::vector<PlacedPart> placed;
   std::int32_t sites = 0;
   bool grouped = false;
   for (std::size_t i = 0; i < units.order.size(); ++i) {
@@ -121,17 +131,22 @@ void add_clusters(const SamplingUnits& units, Sample& sample, Add add) {
     if (i + 1 < units.order.size() && units.fates[units.order[i + 1]].cluster == fate.cluster) continue;
     const bool may_be_site = std::exchange(grouped, false);
     std::int32_t site = kNoSite;
-    // A stratum at a time, while the cells of the others move up.
+    // A stratum at a time, while the parts of the others move up.
     while (!placed.empty()) {
       const std::int32_t place = placed[0].place;
-      cells.clear();
-      std::erase_if(placed, [&](const PlacedCell& one) {
-        if (one.place == place) cells.push_back(one.cell);
-        return one.place == place || one.place < 0;
-      });
+      std::size_t others = 0;
+      for (const PlacedPart one : placed) {
+        if (one.place < 0) continue;
+        if (one.place == place) {
+          sample.strata[place].clusters.add_part(one.part);
+        } else {
+          placed[others++] = one;
+        }
+      }
+      placed.resize(others);
       if (place < 0) continue;
-      if (may_be_site && site == kNoSite && !placed.empty()) site = sites++;
-      sample.strata[place].clusters.add(cells, site);
+      if (may_be_site && site == kNoSite && others > 0) site = sites++;
+      sample.strata[place].clusters.end(site);
     }
   }
 }
@@ -182,8 +197,7 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   std::vector<PlacedCell> cells;
   for (const Outcome& outcome : units.outcomes) {
     const Cell cell = cell_of(assessed, outcome, order);
-    cells.push_back({by_reference ? cell.reference : assessed.place(outcome), cell,
-                     static_cast<std::uint32_t>(cells.size())});
+    cells.push_back({by_reference ? cell.reference : assessed.place(outcome), cell});
   }
   if (view.ignored_as_class) add_class_for_ignored(assessed, cells, sample);
 
@@ -208,15 +222,12 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
 
   reserve_clusters(units, cells, sample);
   const double scale = reference.weight_scale();
-  std::vector<std::size_t> positions(cells.size());  // By outcome: where the last cluster that had it had it.
-  add_clusters(units, sample, [&](std::uint32_t i, std::vector<PlacedCell>& cluster) {
+  std::vector<PlacedPart> parts;  // By outcome.
+  for (const PlacedCell& cell : cells) parts.push_back(as_part(cell, sample));
+  add_clusters(units, sample, [&](std::uint32_t i, std::vector<PlacedPart>& cluster) {
+    const double weight = reference.weight(i);
     const auto add = [&](std::uint32_t outcome, double amount) {
-      std::size_t& position = positions[outcome];
-      if (position >= cluster.size() || cluster[position].outcome != outcome) {
-        position = cluster.size();
-        cluster.push_back(cells[outcome]);
-      }
-      cluster[position].cell.count += amount * scale * reference.weight(i);
+      cluster.emplace_back(parts[outcome]).part.count = amount * scale * weight;
     };
     if (!units.fractions.empty()) {
       for (const auto& [outcome, share] : units.fractions[i]) add(outcome, share);
@@ -241,21 +252,22 @@ ValueRows value_rows(AssessedSample& assessed) {
   const bool by_area = assessed.design == Design::kCensus && !tally.totals.empty();
   std::vector<std::uint32_t> last_unit(tally.states.size(),
                                        kAbsent);  // A polygon may have several counts of a state.
-  add_clusters(assessed.units, rows.sample, [&](std::uint32_t i, std::vector<PlacedCell>& cluster) {
+  add_clusters(assessed.units, rows.sample, [&](std::uint32_t i, std::vector<PlacedPart>& cluster) {
     const auto found = std::ranges::equal_range(tally.values.entries, i, {}, &PixelValues::Entry::unit);
     assessed.units.for_each_part(tally, i, [&](std::uint32_t index, const Count* count) {
       const Outcome& outcome = assessed.units.outcomes[index];
-      PlacedCell part{assessed.design ? assessed.place(outcome) : -1, cell_of(assessed, outcome, order)};
-      part.cell.count = tally.reference.weight(i);
-      if (by_area) part.cell.count = census_size(tally, i);
+      PlacedCell own{assessed.design ? assessed.place(outcome) : -1, cell_of(assessed, outcome, order)};
+      const double size = by_area ? census_size(tally, i) : tally.reference.weight(i);
       const auto add = [&](std::span<const PixelValues::Entry> entries) {
-        cluster.emplace_back(part).cell.row = static_cast<std::int32_t>(rows.units.size());
+        own.cell.row = static_cast<std::int32_t>(rows.units.size());
+        cluster.emplace_back(as_part(own, rows.sample)).part.count = size;
         ranges.push_back({static_cast<std::uint32_t>(entries.data() - tally.values.entries.data()),
                           static_cast<std::uint32_t>(entries.size())});
         rows.units.push_back(i);
       };
       if (outcome.excluded) {
-        cluster.emplace_back(part).cell.count = count != nullptr ? count->size.pixels : part.cell.count;
+        cluster.emplace_back(as_part(own, rows.sample)).part.count =
+            count != nullptr ? count->size.pixels : size;
       } else if (count == nullptr) {
         add({found.begin(), found.end()});
       } else if (std::exchange(last_unit[count->state], i) != i) {

@@ -21,7 +21,7 @@ struct JointSample {
   std::vector<ClassIndex> shown;  ///< By row, and then by map.
 
   [[nodiscard]] Sample on(std::size_t map) const {
-    const auto seen = [&](std::span<const Cell> cells) {
+    const auto seen = [&](const auto& cells) {
       std::vector<Cell> own(cells.begin(), cells.end());
       for (Cell& cell : own) cell.map = cell.map == kOutside ? kOutside : shown[cell.row * maps + map];
       return own;

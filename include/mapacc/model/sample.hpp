@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <utility>
@@ -48,27 +49,56 @@ inline constexpr std::int32_t kNoSite = -1;
 /// Units of several pixels each, which err together. The same pair of classes may appear twice in a cluster.
 class Clusters {
  public:
+  /// So much of one of the kinds. A million polygons have few kinds of cell between them.
+  struct Part {
+    std::uint32_t kind;
+    double count;
+  };
+
   /// Clusters of different strata that have the same `site`, counted from 0, err together too.
   void add(std::span<const Cell> cluster, std::int32_t site = kNoSite) {
-    cells_.insert(cells_.end(), cluster.begin(), cluster.end());
-    ends_.push_back(cells_.size());
+    for (const Cell& cell : cluster) parts_.push_back({add_kind(cell), cell.count});
+    end(site);
+  }
+
+  /// The same in steps: any kinds, the parts of a cluster, and its end. The count of a kind means nothing.
+  std::uint32_t add_kind(const Cell& cell) {
+    kinds_.push_back(cell);
+    return static_cast<std::uint32_t>(kinds_.size() - 1);
+  }
+  void add_part(Part part) { parts_.push_back(part); }
+  void end(std::int32_t site) {
+    ends_.push_back(parts_.size());
     if (site == kNoSite) return;
     sites_.resize(ends_.size(), kNoSite);
     sites_.back() = site;
   }
-  void reserve(std::size_t cells) { cells_.reserve(cells); }
+  void reserve(std::size_t parts) { parts_.reserve(parts); }
+
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   [[nodiscard]] bool empty() const { return ends_.empty(); }
-  std::span<const Cell> operator[](std::size_t i) const {
-    const std::size_t begin = i == 0 ? 0 : ends_[i - 1];
-    return {cells_.data() + begin, ends_[i] - begin};
-  }
   [[nodiscard]] std::int32_t site(std::size_t i) const { return i < sites_.size() ? sites_[i] : kNoSite; }
-  /// The cells of all clusters.
-  [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
+  [[nodiscard]] std::span<const Cell> kinds() const { return kinds_; }
+  [[nodiscard]] std::span<const Part> parts(std::size_t i) const {
+    return std::span(parts_).first(ends_[i]).subspan(i == 0 ? 0 : ends_[i - 1]);
+  }
+
+  struct AsCell {
+    const Cell* kinds;
+    Cell operator()(Part part) const {
+      Cell cell = kinds[part.kind];
+      cell.count = part.count;
+      return cell;
+    }
+  };
+  using Cells = std::ranges::transform_view<std::span<const Part>, AsCell>;
+  Cells operator[](std::size_t i) const { return Cells(parts(i), {kinds_.data()}); }
+  /// Those of all clusters.
+  [[nodiscard]] Cells cells() const { return Cells(parts_, {kinds_.data()}); }
 
  private:
-  std::vector<Cell> cells_;
+  std::vector<Cell> kinds_;
+  std::vector<Part> parts_;
   std::vector<std::size_t> ends_;
   std::vector<std::int32_t> sites_;
 };

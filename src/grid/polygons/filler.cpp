@@ -19,11 +19,16 @@ template <class Project>
 void find_crossings(Shape part, double y, Project project, std::vector<double>& xs) {
   xs.clear();
   for (const Ring& ring : part) {
-    Point a = project(ring.points().back());
-    for (const Point vertex : ring.points()) {
-      const Point b = project(vertex);
-      if ((a.y <= y) != (b.y <= y)) xs.push_back(a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x));
-      a = b;
+    // Only the few vertices at a crossing need their x.
+    const Point* previous = &ring.points().back();
+    bool was_above = project(*previous).y <= y;
+    for (const Point& vertex : ring.points()) {
+      const bool above = project(vertex).y <= y;
+      if (std::exchange(was_above, above) != above) {
+        const Point a = project(*previous), b = project(vertex);
+        xs.push_back(a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x));
+      }
+      previous = &vertex;
     }
   }
   std::erase_if(xs, [](double x) { return std::isnan(x); });

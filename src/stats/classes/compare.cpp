@@ -40,7 +40,8 @@ ComparedSample as_compared(const Sample& paired) {
     show_second(stratum.units);
     const Clusters clusters = std::exchange(stratum.clusters, {});
     for (std::size_t c = 0; c < clusters.size(); ++c) {
-      std::vector cells(clusters[c].begin(), clusters[c].end());
+      std::vector<Cell> cells;
+      std::ranges::copy(clusters[c], std::back_inserter(cells));
       show_second(cells);
       stratum.clusters.add(cells, clusters.site(c));
     }

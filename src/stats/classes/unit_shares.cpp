@@ -31,8 +31,8 @@ UnitShares::UnitShares(std::span<const Sample> by_map) : maps_(by_map.size()), s
 }
 
 // `entries` has the latest entry of each class.
-std::vector<Cell> UnitShares::add_unit(const std::function<std::span<const Cell>(std::size_t)>& cells_on,
-                                       std::vector<std::size_t>& entries) {
+template <class CellsOn>
+std::vector<Cell> UnitShares::add_unit(CellsOn cells_on, std::vector<std::size_t>& entries) {
   const std::size_t first = classes_.size();
   const auto entry_of = [&](ClassIndex k) {
     std::size_t& entry = entries[k];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -42,9 +41,9 @@ class UnitShares {
     double hit = 0, commission = 0;
   };
 
-  /// From its cells on each map. Gives those for the new sample.
-  std::vector<Cell> add_unit(const std::function<std::span<const Cell>(std::size_t map)>& cells_on,
-                             std::vector<std::size_t>& entries);
+  /// From its `cells_on(map)`. Gives those for the new sample.
+  template <class CellsOn>
+  std::vector<Cell> add_unit(CellsOn cells_on, std::vector<std::size_t>& entries);
 
   std::size_t maps_;
   Sample sample_;

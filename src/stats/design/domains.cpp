@@ -17,7 +17,7 @@ void add_outside(std::vector<Cell>& cells, std::int32_t source, double count) {
 }
 
 /// Adds a cluster to the sums, or with a `sign` of -1 takes it out again.
-void add_outside(OutsideClusters& sums, std::span<const Cell> cluster, double sign) {
+void add_outside(OutsideClusters& sums, const Clusters::Cells& cluster, double sign) {
   thread_local std::vector<Cell> by_source;
   by_source.clear();
   for (const Cell& cell : cluster) add_outside(by_source, cell.source, cell.count);

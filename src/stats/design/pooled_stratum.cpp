@@ -45,15 +45,15 @@ class CellPool {
 }  // namespace
 
 PooledStratum::PooledStratum(const Stratum& stratum) {
+  const Clusters& clusters = stratum.clusters;
+  const std::span<const Cell> kinds = clusters.kinds();
   // Rows stay apart, and may be millions.
-  const auto rows =
-      std::ranges::count_if(stratum.clusters.cells(), [](const Cell& cell) { return cell.row != kOutside; });
-  cells.reserve(rows + 1);
-  parts.reserve(stratum.clusters.cells().size() - stratum.clusters.size());
+  cells.reserve(std::ranges::count_if(kinds, [](const Cell& cell) { return cell.row != kOutside; }) + 1);
+  parts.reserve(clusters.cells().size() - clusters.size());
   const auto is_one_row = [&](std::size_t c) {
-    const std::span<const Cell> cluster = stratum.clusters[c];
-    return cluster.size() == 1 && cluster[0].row != kOutside && cluster[0].map != kOutside &&
-           stratum.clusters.site(c) == kNoSite;
+    if (clusters.parts(c).size() != 1 || clusters.site(c) != kNoSite) return false;
+    const Cell& cell = kinds[clusters.parts(c)[0].kind];
+    return cell.row != kOutside && cell.map != kOutside;
   };
   CellPool pool(*this);
   for (const Cell& cell : stratum.units) {
@@ -62,29 +62,35 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     sizes += UnitSizes::of(1, cell.count);
   }
 
+  constexpr std::uint32_t kUnmet = 0xffffffff;
+  std::vector<std::uint32_t> places(kinds.size(), kUnmet);
   std::vector<std::size_t> latest_parts;  // By cell.
-  for (std::size_t c = 0; c < stratum.clusters.size(); ++c) {
+  for (std::size_t c = 0; c < clusters.size(); ++c) {
     if (is_one_row(c)) continue;
     const std::size_t begin = parts.size();
     double size = 0;
-    for (const Cell& cell : stratum.clusters[c]) {
-      const std::uint32_t place = pool.add(cell);
-      latest_parts.resize(cells.size());
+    for (const auto [kind, count] : clusters.parts(c)) {
+      std::uint32_t& place = places[kind];
+      if (place == kUnmet) {
+        place = pool.add(Clusters::AsCell{kinds.data()}({kind, 0}));
+        latest_parts.resize(cells.size());
+      }
+      cells[place].count += count;
       if (std::size_t& part = latest_parts[place];
           part >= begin && part < parts.size() && parts[part].cell == place) {
-        parts[part].count += cell.count;
+        parts[part].count += count;
       } else {
         part = parts.size();
-        parts.push_back({place, cell.count});
+        parts.push_back({place, count});
       }
-      size += cell.count;
+      size += count;
     }
     sizes += UnitSizes::of(size);
-    if (parts.size() == begin + 1 && stratum.clusters.site(c) == kNoSite) {
+    if (parts.size() == begin + 1 && clusters.site(c) == kNoSite) {
       pure[parts.back().cell] += UnitSizes::of(size);
       parts.pop_back();
     } else {
-      mixed.push_back({parts.size(), stratum.clusters.site(c)});
+      mixed.push_back({parts.size(), clusters.site(c)});
     }
   }
 
@@ -101,8 +107,8 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     outside_sizes.squares += product;
   }
   sizes += outside_sizes;
-  for (std::size_t c = 0; c < stratum.clusters.size(); ++c) {
-    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(stratum.clusters[c][0]).count);
+  for (std::size_t c = 0; c < clusters.size(); ++c) {
+    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(clusters[c][0]).count);
   }
 }
 
