@@ -54,7 +54,8 @@ double weighted_units(const Sample& sample, const std::optional<MapAccuracy>& wh
   for (std::size_t h = 0; h < sample.strata.size(); ++h) {
     if (whole && (whole->priors_estimated ? whole->strata[h].weight : sample.strata[h].size) == 0) continue;
     const Clusters& clusters = sample.strata[h].clusters;
-    for (std::size_t c = 0; c < clusters.size(); ++c) units += clusters[c].back().map == kOutside ? 0 : 1;
+    for (std::size_t c = 0; c < clusters.size(); ++c)
+      units += clusters.cell(clusters.parts(c).back()).map == kOutside ? 0 : 1;
     for (const Cell& cell : sample.strata[h].units) units += cell.map == kOutside ? 0 : cell.count;
   }
   return units;

@@ -131,7 +131,7 @@ Sample Ground::draw(int per_class, std::mt19937_64& random) const {
   sample.known_sizes = false;
   for (Stratum& stratum : sample.strata) {
     double weights = 0;
-    for (const Cell& cell : stratum.clusters.cells()) weights += cell.count;
+    for (const Clusters::Part part : stratum.clusters.parts()) weights += part.count;
     stratum.size *= weights / static_cast<double>(stratum.clusters.size());
   }
   return sample;

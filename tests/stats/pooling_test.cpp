@@ -8,6 +8,7 @@
 #include "stats/classes/class_estimates.hpp"
 #include "stats/classes/differences.hpp"
 #include "stats/design/ratio_sum.hpp"
+#include "stats/design/stratum_counts.hpp"
 #include "stats/samples.hpp"
 
 namespace mapacc::test {
@@ -31,7 +32,7 @@ struct JointSample {
       stratum.units = seen(stratum.units);
       const Clusters clusters = std::exchange(stratum.clusters, {});
       for (std::size_t c = 0; c < clusters.size(); ++c)
-        stratum.clusters.add(seen(clusters[c]), clusters.site(c));
+        stratum.clusters.add(seen(cells_of(clusters, c)), clusters.site(c));
     }
     return own;
   }

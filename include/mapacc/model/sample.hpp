@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <ranges>
 #include <span>
 #include <string>
 #include <utility>
@@ -82,19 +81,13 @@ class Clusters {
   [[nodiscard]] std::span<const Part> parts(std::size_t i) const {
     return std::span(parts_).first(ends_[i]).subspan(i == 0 ? 0 : ends_[i - 1]);
   }
-
-  struct AsCell {
-    const Cell* kinds;
-    Cell operator()(Part part) const {
-      Cell cell = kinds[part.kind];
-      cell.count = part.count;
-      return cell;
-    }
-  };
-  using Cells = std::ranges::transform_view<std::span<const Part>, AsCell>;
-  Cells operator[](std::size_t i) const { return Cells(parts(i), {kinds_.data()}); }
   /// Those of all clusters.
-  [[nodiscard]] Cells cells() const { return Cells(parts_, {kinds_.data()}); }
+  [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  [[nodiscard]] Cell cell(Part part) const {
+    Cell cell = kinds_[part.kind];
+    cell.count = part.count;
+    return cell;
+  }
 
  private:
   std::vector<Cell> kinds_;

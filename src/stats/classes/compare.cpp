@@ -41,7 +41,7 @@ ComparedSample as_compared(const Sample& paired) {
     const Clusters clusters = std::exchange(stratum.clusters, {});
     for (std::size_t c = 0; c < clusters.size(); ++c) {
       std::vector<Cell> cells;
-      std::ranges::copy(clusters[c], std::back_inserter(cells));
+      std::ranges::copy(cells_of(clusters, c), std::back_inserter(cells));
       show_second(cells);
       stratum.clusters.add(cells, clusters.site(c));
     }

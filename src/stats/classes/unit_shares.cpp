@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "stats/design/stratum_counts.hpp"
+
 namespace mapacc {
 
 UnitShares::UnitShares(std::span<const Sample> by_map) : maps_(by_map.size()), sample_(by_map[0]) {
@@ -24,7 +26,7 @@ UnitShares::UnitShares(std::span<const Sample> by_map) : maps_(by_map.size()), s
     const Clusters clusters = std::exchange(stratum.clusters, {});
     for (std::size_t c = 0; c < clusters.size(); ++c) {
       stratum.clusters.add(
-          add_unit([&](std::size_t map) { return by_map[map].strata[h].clusters[c]; }, entries),
+          add_unit([&](std::size_t map) { return cells_of(by_map[map].strata[h].clusters, c); }, entries),
           clusters.site(c));
     }
   }

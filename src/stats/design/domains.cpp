@@ -17,10 +17,10 @@ void add_outside(std::vector<Cell>& cells, std::int32_t source, double count) {
 }
 
 /// Adds a cluster to the sums, or with a `sign` of -1 takes it out again.
-void add_outside(OutsideClusters& sums, const Clusters::Cells& cluster, double sign) {
+void add_outside(OutsideClusters& sums, const Clusters& clusters, std::size_t i, double sign) {
   thread_local std::vector<Cell> by_source;
   by_source.clear();
-  for (const Cell& cell : cluster) add_outside(by_source, cell.source, cell.count);
+  for (const Cell& cell : cells_of(clusters, i)) add_outside(by_source, cell.source, cell.count);
   sums.count += sign;
   double size = 0;
   for (const Cell& cell : by_source) size += cell.count;
@@ -58,8 +58,8 @@ Domains::Domains(const Sample& whole, std::size_t count, std::function<Membershi
         sites_.push_back({h, i});
         continue;
       }
-      add_outside(outside.outside_clusters, stratum.clusters[i], 1);
-      for (const Cell& cell : stratum.clusters[i]) enrol(cell, {h, i}, clusters_);
+      add_outside(outside.outside_clusters, stratum.clusters, i, 1);
+      for (const Cell& cell : cells_of(stratum.clusters, i)) enrol(cell, {h, i}, clusters_);
     }
     outside_.push_back(std::move(outside));
     size_ += stratum.size;
@@ -168,16 +168,16 @@ Sample Domains::sample_with(std::size_t domain, Positions& kept) const {
   const auto add_cluster = [&](std::uint32_t h, std::uint32_t i) {
     const Clusters& clusters = whole_.strata[h].clusters;
     cells.clear();
-    for (const Cell& cell : clusters[i]) {
+    for (const Cell& cell : cells_of(clusters, i)) {
       if (!is_inside(cell)) add_outside(cells, cell.source, cell.count);
     }
-    std::ranges::copy_if(clusters[i], std::back_inserter(cells), is_inside);
+    std::ranges::copy_if(cells_of(clusters, i), std::back_inserter(cells), is_inside);
     own(h).clusters.add(cells, clusters.site(i));
   };
   for (const auto& [h, i] : sites_) add_cluster(h, i);
   for (const auto& [h, i] : clusters_[domain]) {
     add_cluster(h, i);
-    add_outside(own(h).outside_clusters, whole_.strata[h].clusters[i], -1);
+    add_outside(own(h).outside_clusters, whole_.strata[h].clusters, i, -1);
   }
 
   for (Stratum& stratum : sample.strata) {

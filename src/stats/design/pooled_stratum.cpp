@@ -49,7 +49,7 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
   const std::span<const Cell> kinds = clusters.kinds();
   // Rows stay apart, and may be millions.
   cells.reserve(std::ranges::count_if(kinds, [](const Cell& cell) { return cell.row != kOutside; }) + 1);
-  parts.reserve(clusters.cells().size() - clusters.size());
+  parts.reserve(clusters.parts().size() - clusters.size());
   const auto is_one_row = [&](std::size_t c) {
     if (clusters.parts(c).size() != 1 || clusters.site(c) != kNoSite) return false;
     const Cell& cell = kinds[clusters.parts(c)[0].kind];
@@ -72,7 +72,7 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     for (const auto [kind, count] : clusters.parts(c)) {
       std::uint32_t& place = places[kind];
       if (place == kUnmet) {
-        place = pool.add(Clusters::AsCell{kinds.data()}({kind, 0}));
+        place = pool.add(clusters.cell({kind, 0}));
         latest_parts.resize(cells.size());
       }
       cells[place].count += count;
@@ -108,7 +108,7 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
   }
   sizes += outside_sizes;
   for (std::size_t c = 0; c < clusters.size(); ++c) {
-    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(clusters[c][0]).count);
+    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(clusters.cell(clusters.parts(c)[0])).count);
   }
 }
 

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <ranges>
+
 #include "mapacc/model/sample.hpp"
 
 namespace mapacc {
 
+inline auto cells_of(const Clusters& clusters, std::size_t i) {
+  return clusters.parts(i) | std::views::transform([&](Clusters::Part part) { return clusters.cell(part); });
+}
+
 template <class Visit>
 void for_each_cell(const Stratum& stratum, Visit visit) {
   for (const Cell& cell : stratum.units) visit(cell);
-  for (const Cell& cell : stratum.clusters.cells()) visit(cell);
+  for (const Clusters::Part part : stratum.clusters.parts()) visit(stratum.clusters.cell(part));
   for (const auto& [source, pixels] : stratum.outside_clusters.pixels)
     visit(Cell{.count = pixels, .source = source});
 }
