@@ -31,7 +31,7 @@ class ClassScheme {
   /// For a code or a name by which the user means a final class.
   [[nodiscard]] Resolved resolve_final(std::string_view text) const;
   /// The text that a label stands for: the background's class, or else itself.
-  [[nodiscard]] const std::string& spelling(const std::string& label) const {
+  [[nodiscard]] std::string spelling(const std::string& label) const {
     return label == kBackgroundLabel ? background_ : label;
   }
   [[nodiscard]] ClassKey original(Axis side, std::string_view label) const;

@@ -79,7 +79,7 @@ ClassTable::ClassTable(const Tally& tally, const ClassRules& rules, const Labels
   for (const std::string& label : reference_labels.texts()) {
     const Resolved found = scheme_.resolve(Axis::kReference, label);
     const bool in_file = label != kBackgroundLabel;
-    const std::string& text = scheme_.spelling(label);
+    const std::string text = scheme_.spelling(label);
     if (!found.ignored) scheme_.require_match(found.final, text, in_file ? place : "<<background>>", in_file);
     reference_.push_back(
         add(found, text, place, "Check that it holds classes, not identifiers or measurements."));
