@@ -114,6 +114,8 @@ FootprintRules footprint_rules(const Tally& tally, const Settings& settings) {
   FootprintRules rules{settings.pixels, settings.design.kind != Design::kCensus};
   const bool may_overlap =
       std::ranges::count(reference.units, ReferenceUnit::Kind::kPolygon, &ReferenceUnit::kind) > 0;
+  for (auto* by_shape : {&rules.groups, &rules.ranks})
+    by_shape->reserve(may_overlap ? reference.units.size() : 0);
   for (const ReferenceUnit& unit : reference.units) {
     // An unlabelled polygon is not background: nobody has said what it is.
     const bool holds_ground = unit.excluded == Exclusion::kUnlabelled &&

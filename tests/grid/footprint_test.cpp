@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <gtest/gtest.h>
 
@@ -87,6 +88,79 @@ TEST(Footprint, ResolvesOverlapsAsPixelByPixel) {
     const Claims found = claims_of(footprint, grid, partition);
     EXPECT_TRUE(found.pixels == expected.pixels) << "trial " << trial;
     EXPECT_TRUE(found.links == expected.links) << "trial " << trial;
+  }
+}
+
+using Pixels = std::vector<std::tuple<std::uint32_t, int, int>>;
+
+void add_pixels(std::span<const Span> spans, Pixels& pixels) {
+  for (const Span& span : spans) {
+    for (int x = span.begin; x < span.end; ++x) pixels.emplace_back(span.by.shape + 0U, span.row, x);
+  }
+}
+
+/// Mostly specks, whose spans are packed; among them slivers of about the longest side that can be, shapes of
+/// several parts, and shapes off the grid.
+Shapes mixed_shapes(std::mt19937& random, const Grid& grid) {
+  Shapes shapes;
+  for (int i = 0; i < 2500; ++i) {
+    const Point at{uniform(random, -10, grid.width + 10), uniform(random, -10, grid.height + 10)};
+    const double length = uniform(random, 252, 257);
+    std::vector<std::vector<Outline>> parts{{star(random, grid, at, 0.1, i % 3 == 0 ? 0.6 : 4)}};
+    if (i % 7 == 0) parts.push_back({star(random, grid, {at.x + 5, at.y}, 1, 2)});
+    if (i % 50 == 1) parts.push_back({star(random, grid, {at.x + length - 4, at.y}, 1, 2)});
+    if (i % 50 == 2) parts.resize(8, {star(random, grid, {at.x, at.y + length - 4}, 1, 2)});
+    add_shape(shapes, parts);
+  }
+  return shapes;
+}
+
+TEST(Footprint, GivesEachShapeThePixelsThatItTakesAlone) {
+  std::mt19937 random(11);
+  const Grid grid{400, 600, {500, 2, 0.1, 900, -0.2, -2}};
+  for (const PixelRule rule : {PixelRule::kCentre, PixelRule::kTouched, PixelRule::kInside}) {
+    Shapes shapes = mixed_shapes(random, grid);
+    std::vector<Span> alone;
+    SpanFiller filler(grid, rule);
+    for (std::uint32_t i = 0; i < shapes.size(); ++i) filler.fill(shapes[i], i, grid.window(), alone);
+    Pixels expected, found;
+    add_pixels(alone, expected);
+
+    const Partition partition(grid.window(), 64, 64, 64);
+    const Footprint footprint(std::move(shapes), grid, partition, {rule}, 2);
+    Footprint::Cursor cursor(footprint);
+    for (std::size_t region = 0; region < partition.regions.size(); ++region) {
+      for (const std::vector<Span>& spans : cursor.spans(region).chunks) add_pixels(spans, found);
+    }
+    std::ranges::sort(found);
+    ASSERT_GT(expected.size(), 1000U);
+    EXPECT_TRUE(found == expected);
+  }
+}
+
+TEST(Shapes, KeepTheVerticesOfThoseThatAreNotCleared) {
+  std::mt19937 random(5);
+  for (const std::size_t kept_one_in : {1, 2, 40, 10'000}) {
+    Shapes shapes = mixed_shapes(random, {});
+    shapes.add_ring(5000, true);
+    shapes.discard_rings();
+    shapes.end_shape();
+    shapes.append(mixed_shapes(random, {}));
+    const Shapes before = shapes.clone();
+    const auto is_whole = [&](std::size_t i) {
+      return std::ranges::equal(shapes[i], before[i], [](const Ring& a, const Ring& b) {
+        return std::ranges::equal(a.points(), b.points());
+      });
+    };
+    std::size_t done = 0;
+    shapes.use_up([&](std::size_t end) {
+      for (; done < end; ++done) {
+        ASSERT_TRUE(is_whole(done));
+        if (done % kept_one_in != 0) shapes.clear(done);
+      }
+    });
+    ASSERT_EQ(done, before.size());
+    for (std::size_t i = 0; i < done; i += kept_one_in) ASSERT_TRUE(is_whole(i)) << i;
   }
 }
 

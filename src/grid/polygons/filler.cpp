@@ -69,6 +69,8 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
     inside_.resize(size);
     if (rule_ != PixelRule::kCentre) outline_.resize(size);
   }
+  // The crossings of a lone part are already where its spans begin and end.
+  const bool combines = parts_.size() > 1 || rule_ != PixelRule::kCentre;
   std::size_t edge = 0;
   for (const Part& part : parts_) {
     const Window window = window_around(part.box, box_);
@@ -77,8 +79,9 @@ void SpanFiller::fill(Shape shape, std::uint32_t index, const Window& clip, std:
     if (window.empty()) continue;
     toggle_crossings(edges, window, row_of(crossings_, window.top), box_.left, words_);
     for (std::size_t i = 0; i < edges.size() && rule_ != PixelRule::kCentre; ++i) mark_outline(edges[i]);
-    merge_part(window);
+    if (combines) merge_part(window);
   }
+  if (combines) cross_inside();
   emit(index, spans);
 }
 
@@ -156,23 +159,27 @@ void SpanFiller::merge_part(const Window& part) {
   }
 }
 
-void SpanFiller::emit(std::uint32_t index, std::vector<Span>& spans) {
-  if (rule_ != PixelRule::kCentre) {
-    for (std::size_t word = 0; word < words_ * box_.height(); ++word) {
-      const std::uint64_t outline = std::exchange(outline_[word], 0);
-      inside_[word] = rule_ == PixelRule::kTouched ? inside_[word] | outline : inside_[word] & ~outline;
-    }
+// Turns the pixels that the parts take together, under the rule, back into crossings.
+void SpanFiller::cross_inside() {
+  std::uint64_t carry = 0;  // 0 at the end of each row, which is its spare column.
+  for (std::size_t word = 0; word < words_ * box_.height(); ++word) {
+    std::uint64_t bits = std::exchange(inside_[word], 0);
+    if (rule_ == PixelRule::kTouched) bits |= std::exchange(outline_[word], 0);
+    if (rule_ == PixelRule::kInside) bits &= ~std::exchange(outline_[word], 0);
+    crossings_[word] = bits ^ ((bits << 1) | std::exchange(carry, bits >> 63));
   }
+}
+
+void SpanFiller::emit(std::uint32_t index, std::vector<Span>& spans) {
   const Window box = box_;
   const std::size_t words = words_;
-  std::uint64_t* inside = inside_.data();
+  std::uint64_t* crossings = crossings_.data();
   for (int row = box.top; row < box.bottom; ++row) {
     bool open = false;
     int begin = 0;
     for (std::size_t word = 0; word < words; ++word) {
-      const std::uint64_t bits = std::exchange(*inside++, 0);
-      for (auto changes = bits ^ ((bits << 1) | std::uint64_t{open}); changes != 0; changes &= changes - 1) {
-        const int column = box.left + static_cast<int>(word * 64) + std::countr_zero(changes);
+      for (std::uint64_t bits = std::exchange(*crossings++, 0); bits != 0; bits &= bits - 1) {
+        const int column = box.left + static_cast<int>(word * 64) + std::countr_zero(bits);
         if (open) spans.push_back({row, begin, column, {index, Claim::kOwn}});
         begin = column;
         open = !open;

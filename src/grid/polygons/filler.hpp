@@ -32,6 +32,7 @@ class SpanFiller {
   void collect_all_edges(const Ring& ring, Box& box);
   void mark_outline(const Edge& edge);
   void merge_part(const Window& part);
+  void cross_inside();
   void emit(std::uint32_t index, std::vector<Span>& spans);
   std::uint64_t* row_of(std::vector<std::uint64_t>& bits, int row) const {
     return bits.data() + static_cast<std::size_t>(row - box_.top) * words_;

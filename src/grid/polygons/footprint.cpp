@@ -43,13 +43,12 @@ Window pixel_under(Point world, const Grid& grid, const Window& limit) {
 }
 
 // Always inline, or g++ takes it for a function without effect and drops the call.
-HWY_INLINE void prefetch(Shape next, Shape after_that) {
-  constexpr std::size_t kPointsPerLine = 4;
-  hwy::Prefetch(after_that.data());
-  for (std::size_t i = 0; !next.empty() && i < std::min<std::size_t>(next[0].size + kPointsPerLine - 1, 32);
-       i += kPointsPerLine) {
-    hwy::Prefetch(next[0].first + std::min<std::size_t>(i, next[0].size - 1));
-  }
+template <class T>
+HWY_INLINE void prefetch(std::span<T> items) {
+  constexpr std::size_t kLine = 64, kMostBytes = 512;
+  const std::span bytes = std::as_bytes(items).first(std::min(items.size_bytes(), kMostBytes));
+  for (std::size_t i = 0; !bytes.empty() && i < bytes.size() + kLine - 1; i += kLine)
+    hwy::Prefetch(&bytes[std::min(i, bytes.size() - 1)]);
 }
 
 bool takes_any_pixel(SpanFiller& filler, Shape shape, const Window& window) {
@@ -62,6 +61,17 @@ bool takes_any_pixel(SpanFiller& filler, Shape shape, const Window& window) {
   return !spans.empty();
 }
 
+/// Tells whether it has packed any span.
+bool pack_if_small(SpanFiller& filler, Shape shape, const Window& window, std::vector<PackedSpan>& packed) {
+  if (!is_worth_packing(window.height(), window, shape)) return false;
+  thread_local std::vector<Span> spans;
+  spans.clear();
+  filler.fill(shape, 0, window, spans);
+  if (!is_worth_packing(spans.size(), window, shape)) return false;
+  pack(spans, window, packed);
+  return !spans.empty();
+}
+
 }  // namespace
 
 Footprint::Footprint(Shapes shapes, const Grid& grid, const Partition& partition, FootprintRules rules,
@@ -70,18 +80,45 @@ Footprint::Footprint(Shapes shapes, const Grid& grid, const Partition& partition
       grid_(grid),
       partition_(partition),
       rules_(std::move(rules)),
-      placements_(shapes_.size(), Placement::kOffGrid),
-      windows_(shapes_.size()) {
-  run_in_pieces(shapes_.size(), workers, [&](std::size_t begin, std::size_t end) {
-    SpanFiller filler(grid_, rules_.pixels);
-    for (std::size_t i = begin; i < end; ++i) place(i, filler);
+      placements_(shapes_.size(), Placement::kOffGrid) {
+  windows_.reserve(shapes_.size());
+  shapes_.use_up([&](std::size_t end) {
+    const std::size_t first = batches_.size();
+    // In rounds that are enough for all workers, even where a few shapes have all the vertices.
+    const std::size_t round = 8 * Batch::kShapes * workers;
+    windows_.resize(std::min(shapes_.size(), (end + round - 1) / round * round));
+    batches_.resize((windows_.size() + Batch::kShapes - 1) / Batch::kShapes);
+    run_tasks(batches_.size() - first, workers, [&](int, std::size_t i) { place_batch(first + i); });
   });
+  if (std::ranges::none_of(batches_, &Batch::needs_rings)) shapes_ = {};
   sort_into_regions();
-  // Points need only their windows.
-  if (std::ranges::count(placements_, Placement::kPolygon) == 0) shapes_ = {};
 }
 
-void Footprint::place(std::size_t index, SpanFiller& filler) {
+void Footprint::place_batch(std::size_t index) {
+  Batch& batch = batches_[index];
+  SpanFiller filler(grid_, rules_.pixels);
+  thread_local std::vector<PackedSpan> packed;
+  packed.clear();
+  const std::size_t first = index * Batch::kShapes;
+  for (std::size_t i = first; i < std::min(shapes_.size(), first + Batch::kShapes); ++i) {
+    place(i, filler, packed);
+    const bool needs_rings = placements_[i] == Placement::kPolygon && packed.size() == batch.starts.back();
+    if (!needs_rings) shapes_.clear(i);
+    batch.needs_rings |= needs_rings;
+    batch.starts.push_back(static_cast<std::uint32_t>(packed.size()));
+  }
+  batch.spans = packed;
+  if (packed.empty()) batch.starts = std::vector<std::uint32_t>();
+}
+
+std::span<const PackedSpan> Footprint::packed_spans(std::size_t shape) const {
+  const Batch& batch = batches_[shape / Batch::kShapes];
+  if (batch.spans.empty()) return {};
+  const std::size_t i = shape % Batch::kShapes;
+  return std::span(batch.spans).first(batch.starts[i + 1]).subspan(batch.starts[i]);
+}
+
+void Footprint::place(std::size_t index, SpanFiller& filler, std::vector<PackedSpan>& packed) {
   const Shape shape = shapes_[index];
   if (shape.empty() || (!rules_.skipped.empty() && rules_.skipped[index])) return;
   const Window& extent = partition_.regions.whole();
@@ -95,6 +132,7 @@ void Footprint::place(std::size_t index, SpanFiller& filler) {
   const Box box = pixel_bounds(shape, grid_);
   const Window window = window_around(box, extent);
   if (window.empty()) return;
+  if (pack_if_small(filler, shape, window, packed)) return settle(Placement::kPolygon, window);
   // Centres beyond the grid count too, so that a polygon is small on every chunk of a map, or on none.
   constexpr int kBeyond = 1024;
   const Window near{window.left - kBeyond, window.top - kBeyond, window.right + kBeyond,
@@ -143,6 +181,7 @@ void Footprint::keep_spans(std::size_t most_bytes, int workers) {
   });
   if (bytes > most_bytes) return;
   kept_ = std::move(kept);
+  batches_.clear();
   shapes_ = {};
 }
 
@@ -170,20 +209,25 @@ const RegionSpans& Footprint::Cursor::spans(std::size_t region) {
   for (const std::uint32_t shape : members) {
     const Window& window = all.windows_[shape];
     if (all.placements_[shape] == Placement::kPolygon) {
-      polygons_.push_back({shape, window, all.shapes_[shape]});
+      const std::span<const PackedSpan> packed = all.packed_spans(shape);
+      polygons_.push_back({shape, window, packed, packed.empty() ? all.shapes_[shape] : Shape()});
     } else {
       points_.push_back({window.top, window.left, window.right, {shape, Claim::kOwn}});
     }
   }
   for (std::size_t i = 0; i < polygons_.size(); ++i) {
-    const auto& [shape, window, rings] = polygons_[i];
-    prefetch(polygons_[std::min(i + 2, polygons_.size() - 1)].rings,
-             polygons_[std::min(i + 4, polygons_.size() - 1)].rings);
+    const auto& [shape, window, packed, rings] = polygons_[i];
+    const Polygon& later = polygons_[std::min(i + 6, polygons_.size() - 1)];
+    prefetch(later.packed);
+    prefetch(later.rings);
+    if (const Shape next = polygons_[std::min(i + 3, polygons_.size() - 1)].rings; !next.empty())
+      prefetch(next[0].points());
     const std::size_t chunk = chunks.whole().holds(window) ? chunks.at(window.left, window.top) : 0;
     const bool in_one_chunk = chunks[chunk].holds(window);
     std::vector<Span>& target = in_one_chunk ? result_.chunks[chunk] : filled_;
     const std::size_t before = target.size();
-    filler_.fill(rings, shape, chunks.whole(), target);
+    packed.empty() ? filler_.fill(rings, shape, chunks.whole(), target)
+                   : unpack(packed, window, shape, chunks.whole(), target);
     spans += target.size() - before;
     if (spans > std::max(kMaxRegionSpans, chunks.whole().pixels())) throw_too_intricate(all.rules_.path);
     if (!in_one_chunk) deal(chunks);

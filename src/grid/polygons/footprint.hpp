@@ -6,6 +6,7 @@
 
 #include "grid/polygons/filler.hpp"
 #include "grid/polygons/overlaps.hpp"
+#include "grid/polygons/packed_spans.hpp"
 #include "grid/polygons/shapes.hpp"
 #include "grid/raster/partition.hpp"
 
@@ -38,6 +39,7 @@ struct RegionSpans {
 };
 
 /// Shapes laid on a grid and sorted into its regions. Spans are made a region at a time, to keep memory flat.
+/// Only those that take less room than their polygon's vertices are made at once, and replace them.
 class Footprint {
  public:
   /// `shapes` are in the grid's CRS.
@@ -63,7 +65,8 @@ class Footprint {
     struct Polygon {
       std::uint32_t shape;
       Window window;
-      Shape rings;
+      std::span<const PackedSpan> packed;
+      Shape rings;  ///< Where it has no spans packed.
     };
 
     void deal(const Cells& chunks);
@@ -77,7 +80,17 @@ class Footprint {
   };
 
  private:
-  void place(std::size_t index, SpanFiller& filler);
+  /// The packed spans of some shapes that follow each other.
+  struct Batch {
+    static constexpr std::size_t kShapes = 128;
+    std::vector<PackedSpan> spans;
+    std::vector<std::uint32_t> starts{0};  ///< By shape, and one more. None without any span.
+    bool needs_rings = false;
+  };
+
+  void place_batch(std::size_t index);
+  void place(std::size_t index, SpanFiller& filler, std::vector<PackedSpan>& packed);
+  [[nodiscard]] std::span<const PackedSpan> packed_spans(std::size_t shape) const;
   void sort_into_regions();
 
   Shapes shapes_;
@@ -88,6 +101,7 @@ class Footprint {
   std::vector<Window> windows_;         ///< By shape: the pixels that it may take.
   std::vector<std::size_t> starts_;     ///< By region, into `members_`.
   std::vector<std::uint32_t> members_;  ///< Shapes.
+  std::vector<Batch> batches_;
   std::vector<RegionSpans> kept_;
 };
 

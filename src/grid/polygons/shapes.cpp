@@ -2,8 +2,26 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace mapacc {
+namespace {
+
+/// Moves the vertices that the rings of a chunk still have to a smaller one, where that saves a quarter.
+void shrink(std::vector<Point>& chunk, std::span<Ring> rings) {
+  std::size_t left = 0;
+  for (const Ring& ring : rings) left += ring.size;
+  if (left > chunk.size() / 4 * 3) return;
+  std::vector<Point> smaller(left);
+  Point* next = smaller.data();
+  for (Ring& ring : rings) {
+    std::ranges::copy(ring.points(), next);
+    ring.first = std::exchange(next, next + ring.size);
+  }
+  chunk = std::move(smaller);
+}
+
+}  // namespace
 
 Box bounds(Shape shape) {
   Box box;
@@ -24,7 +42,7 @@ Shapes Shapes::clone() const {
 
 std::span<Point> Shapes::add_ring(std::size_t vertices, bool outer) {
   // Chunks soon grow large, as only those does an allocator hand back to the system when they are freed.
-  const std::size_t chunk_size = chunks_.size() < 8 ? 4096 : std::size_t{1} << 20;
+  const std::size_t chunk_size = chunks_.size() < 8 ? 4096 : std::size_t{1} << 19;
   if (chunks_.empty() || chunks_.back().size() + vertices > chunks_.back().capacity()) {
     chunks_.emplace_back().reserve(std::max(vertices, chunk_size));
   }
@@ -51,6 +69,21 @@ std::vector<std::uint32_t> Shapes::split_into_parts() {
   }
   ends_ = std::move(ends);
   return wholes;
+}
+
+void Shapes::use_up(const std::function<void(std::size_t)>& use) {
+  auto next = rings_.begin();
+  for (std::vector<Point>& chunk : chunks_) {
+    const auto in_chunk = [&](const Ring& ring) {
+      return !std::less()(ring.first, chunk.data()) && std::less()(ring.first, chunk.data() + chunk.size());
+    };
+    const std::span rings(next, std::partition_point(next, rings_.end(), in_chunk));
+    if (rings.empty()) continue;
+    next += std::ssize(rings);
+    use(std::ranges::lower_bound(ends_, next - rings_.begin()) - ends_.begin() + 1);
+    shrink(chunk, rings);
+  }
+  use(size());
 }
 
 void Shapes::add_rings(Shape rings, double shift_x) {

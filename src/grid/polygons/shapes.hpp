@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -34,7 +35,7 @@ inline Shape first_part(Shape shape) {
 
 Box bounds(Shape shape);
 
-/// Many shapes in few allocations. Vertices never move, so growth needs no second copy of them.
+/// Many shapes in few allocations. Growth never moves the vertices, and so needs no second copy of them.
 class Shapes {
  public:
   Shapes() = default;
@@ -52,13 +53,20 @@ class Shapes {
   /// Makes each part a shape of its own, and gives the shape that each was a part of.
   std::vector<std::uint32_t> split_into_parts();
 
-  [[nodiscard]] std::size_t size() const { return ends_.size(); }
-  Shape operator[](std::size_t i) const {
-    const std::size_t begin = i == 0 ? 0 : ends_[i - 1];
-    return {rings_.data() + begin, ends_[i] - begin};
+  /// Calls `use(end)` with a growing `end`, up to the number of shapes. The room of those before `end` that
+  /// it has cleared is given back after each call, so that vertices and what they become are not both held.
+  void use_up(const std::function<void(std::size_t)>& use);
+  /// Takes a shape's vertices away.
+  void clear(std::size_t i) {
+    for (std::size_t ring = first_ring(i); ring < ends_[i]; ++ring) rings_[ring].size = 0;
   }
 
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+  Shape operator[](std::size_t i) const { return {rings_.data() + first_ring(i), ends_[i] - first_ring(i)}; }
+
  private:
+  [[nodiscard]] std::size_t first_ring(std::size_t i) const { return i == 0 ? 0 : ends_[i - 1]; }
+
   std::vector<std::vector<Point>> chunks_;
   std::vector<Ring> rings_;
   std::vector<std::uint32_t> ends_;
