@@ -109,6 +109,10 @@ void reserve_clusters(const SamplingUnits& units, std::span<const PlacedCell> ce
 struct PlacedPart {
   std::int32_t place = -1;
   Clusters::Part part{};
+
+  [[nodiscard]] bool is_like(const PlacedPart& other) const {
+    return place == other.place && part.kind == other.part.kind;
+  }
 };
 
 /// With none of its count yet. A cell of no stratum becomes no kind.
@@ -224,10 +228,19 @@ Sample class_sample(const AssessedSample& assessed, const ClassOrder& order, con
   const double scale = reference.weight_scale();
   std::vector<PlacedPart> parts;  // By outcome.
   for (const PlacedCell& cell : cells) parts.push_back(as_part(cell, sample));
+  std::vector<std::size_t> positions(parts.size());  // By outcome: where its part was in the latest cluster.
   add_clusters(units, sample, [&](std::uint32_t i, std::vector<PlacedPart>& cluster) {
     const double weight = reference.weight(i);
+    // A cluster of many units has few outcomes, and each figure goes through its parts anew.
+    const bool joins = !cluster.empty();
     const auto add = [&](std::uint32_t outcome, double amount) {
-      cluster.emplace_back(parts[outcome]).part.count = amount * scale * weight;
+      std::size_t& at = positions[outcome];
+      if (joins && at < cluster.size() && cluster[at].is_like(parts[outcome])) {
+        cluster[at].part.count += amount * scale * weight;
+      } else {
+        at = cluster.size();
+        cluster.emplace_back(parts[outcome]).part.count = amount * scale * weight;
+      }
     };
     if (!units.fractions.empty()) {
       for (const auto& [outcome, share] : units.fractions[i]) add(outcome, share);

@@ -73,6 +73,8 @@ class Clusters {
     sites_.back() = site;
   }
   void reserve(std::size_t parts) { parts_.reserve(parts); }
+  /// Gives back their room, once only the parts are of use.
+  void forget_kinds() { kinds_ = std::vector<Cell>(); }
 
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   [[nodiscard]] bool empty() const { return ends_.empty(); }

@@ -50,7 +50,7 @@ class UnitOutcomes {
       add(stratum.cells[i], 1);
       close(stratum.pure_in(i));
     }
-    stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t /*site*/) {
+    stratum.for_each_mixed([&](auto parts, std::int32_t /*site*/) {
       for (const auto& [cell, count] : parts) add(stratum.cells[cell], count);
       close(UnitSizes::of(1));
     });

@@ -23,7 +23,7 @@ Score rescore(const PooledStratum& stratum, std::span<Score> scores, Of of) {
   return first + Score{sum.a / stratum.sizes.sum, sum.b / stratum.sizes.sum};
 }
 
-Score sum_of_parts(std::span<const PooledStratum::Part> parts, std::span<const Score> scores) {
+Score sum_of_parts(const auto& parts, std::span<const Score> scores) {
   Score sum;
   for (const auto& [cell, count] : parts) sum += count * scores[cell];
   return sum;
@@ -34,7 +34,7 @@ template <class ToSite>
 PowerSums sum_units(const PooledStratum& stratum, std::span<const Score> scores, ToSite to_site) {
   PowerSums sums;
   for (std::size_t i = 0; i < scores.size(); ++i) sums.add(scores[i], stratum.pure_in(i));
-  stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {
+  stratum.for_each_mixed([&](auto parts, std::int32_t site) {
     site == kNoSite ? sums.add(sum_of_parts(parts, scores)) : to_site(site, sum_of_parts(parts, scores));
   });
   if (UnitSizes outside = stratum.outside_sizes; outside.sum > 0) {
@@ -54,7 +54,7 @@ void for_each_unit(const PooledStratum& stratum, std::span<const Score> scores, 
     if (const UnitSizes pure = stratum.pure_in(i); pure.units > 0)
       visit(pure.sum / pure.units * scores[i], pure.units);
   }
-  stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {
+  stratum.for_each_mixed([&](auto parts, std::int32_t site) {
     if (site == kNoSite) visit(sum_of_parts(parts, scores), 1);
   });
 }
@@ -105,7 +105,8 @@ Estimator::Estimator(const Sample& sample, Weights weights) : sample_(sample), w
   for (const Stratum& stratum : sample.strata) {
     const PooledStratum& pooled = strata_.emplace_back(stratum);
     units_ += pooled.sizes.units;
-    for (const auto& [end, site] : pooled.mixed) {
+    for (const std::uint32_t cluster : pooled.mixed) {
+      const std::int32_t site = stratum.clusters.site(cluster);
       if (site == kNoSite) continue;
       met.resize(std::max<std::size_t>(met.size(), site + 1));
       if (met[site]) --units_;

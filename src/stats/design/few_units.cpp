@@ -16,14 +16,20 @@ std::vector<ClassUnits> units_by_class(const Estimator& estimator, ClassIndex Ce
   std::vector<UnitSizes> sizes(estimator.sample().classes.size());
   std::vector<double> open(sizes.size());
   for (const PooledStratum& stratum : estimator.strata()) {
+    // Most designs have strata of one class on one side.
+    const auto like_first = [&](const Cell& cell) { return cell.*side == stratum.cells[0].*side; };
+    if (!stratum.cells.empty() && !stratum.has_outside && std::ranges::all_of(stratum.cells, like_first)) {
+      sizes[stratum.cells[0].*side] += stratum.sizes;
+      continue;
+    }
     for (std::size_t i = 0; i < stratum.cells.size(); ++i) {
       if (stratum.cells[i].map != kOutside) sizes[stratum.cells[i].*side] += stratum.pure_in(i);
     }
-    stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t /*site*/) {
-      for (const auto& [cell, count] : parts) {
+    stratum.for_each_mixed([&](auto parts, std::int32_t /*site*/) {
+      for (const auto [cell, count] : parts) {
         if (const ClassIndex k = stratum.cells[cell].*side; k != kOutside) open[k] += count;
       }
-      for (const PooledStratum::Part& part : parts) {
+      for (const PooledStratum::Part part : parts) {
         const ClassIndex k = stratum.cells[part.cell].*side;
         if (k != kOutside && open[k] > 0) sizes[k] += UnitSizes::of(std::exchange(open[k], 0));
       }

@@ -8,6 +8,8 @@
 namespace mapacc {
 namespace {
 
+constexpr std::uint32_t kUnmet = 0xffffffff;
+
 /// Finds the place of a cell among a stratum's distinct ones, and adds its count there.
 class CellPool {
  public:
@@ -44,15 +46,13 @@ class CellPool {
 
 }  // namespace
 
-PooledStratum::PooledStratum(const Stratum& stratum) {
-  const Clusters& clusters = stratum.clusters;
-  const std::span<const Cell> kinds = clusters.kinds();
+PooledStratum::PooledStratum(const Stratum& stratum) : clusters(&stratum.clusters) {
+  const std::span<const Cell> kinds = clusters->kinds();
   // Rows stay apart, and may be millions.
   cells.reserve(std::ranges::count_if(kinds, [](const Cell& cell) { return cell.row != kOutside; }) + 1);
-  parts.reserve(clusters.parts().size() - clusters.size());
   const auto is_one_row = [&](std::size_t c) {
-    if (clusters.parts(c).size() != 1 || clusters.site(c) != kNoSite) return false;
-    const Cell& cell = kinds[clusters.parts(c)[0].kind];
+    if (clusters->parts(c).size() != 1 || clusters->site(c) != kNoSite) return false;
+    const Cell& cell = kinds[clusters->parts(c)[0].kind];
     return cell.row != kOutside && cell.map != kOutside;
   };
   CellPool pool(*this);
@@ -62,37 +62,27 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     sizes += UnitSizes::of(1, cell.count);
   }
 
-  constexpr std::uint32_t kUnmet = 0xffffffff;
   std::vector<std::uint32_t> places(kinds.size(), kUnmet);
-  std::vector<std::size_t> latest_parts;  // By cell.
-  for (std::size_t c = 0; c < clusters.size(); ++c) {
+  for (std::uint32_t c = 0; c < clusters->size(); ++c) {
     if (is_one_row(c)) continue;
-    const std::size_t begin = parts.size();
+    const std::span<const Clusters::Part> parts = clusters->parts(c);
+    bool is_pure = !parts.empty() && clusters->site(c) == kNoSite;
     double size = 0;
-    for (const auto [kind, count] : clusters.parts(c)) {
+    for (const auto [kind, count] : parts) {
       std::uint32_t& place = places[kind];
-      if (place == kUnmet) {
-        place = pool.add(clusters.cell({kind, 0}));
-        latest_parts.resize(cells.size());
-      }
+      if (place == kUnmet) place = pool.add(clusters->cell({kind, 0}));
+      is_pure &= place == places[parts[0].kind];
       cells[place].count += count;
-      if (std::size_t& part = latest_parts[place];
-          part >= begin && part < parts.size() && parts[part].cell == place) {
-        parts[part].count += count;
-      } else {
-        part = parts.size();
-        parts.push_back({place, count});
-      }
       size += count;
     }
     sizes += UnitSizes::of(size);
-    if (parts.size() == begin + 1 && clusters.site(c) == kNoSite) {
-      pure[parts.back().cell] += UnitSizes::of(size);
-      parts.pop_back();
+    if (is_pure) {
+      pure[places[parts[0].kind]] += UnitSizes::of(size);
     } else {
-      mixed.push_back({parts.size(), clusters.site(c)});
+      mixed.push_back(c);
     }
   }
+  if (!mixed.empty()) cell_of_kind = std::move(places);
 
   const OutsideClusters& outside = stratum.outside_clusters;
   outside_sizes = {.units = outside.count, .cubes = outside.cubes};
@@ -107,22 +97,24 @@ PooledStratum::PooledStratum(const Stratum& stratum) {
     outside_sizes.squares += product;
   }
   sizes += outside_sizes;
-  for (std::size_t c = 0; c < clusters.size(); ++c) {
-    if (is_one_row(c)) sizes += UnitSizes::of(cells.emplace_back(clusters.cell(clusters.parts(c)[0])).count);
+  for (std::size_t c = 0; c < clusters->size(); ++c) {
+    if (is_one_row(c))
+      sizes += UnitSizes::of(cells.emplace_back(clusters->cell(clusters->parts(c)[0])).count);
   }
 }
 
 PooledStratum::PooledStratum(const PooledStratum& finer,
                              const std::function<std::int32_t(const Cell&)>& row_of)
     : sizes(finer.sizes),
+      clusters(finer.clusters),
       mixed(finer.mixed),
-      parts(finer.parts),
+      cell_of_kind(finer.cell_of_kind),
       has_outside(finer.has_outside),
       outside_sizes(finer.outside_sizes),
       outside_parts(finer.outside_parts),
       outside_products(finer.outside_products) {
   PositionIndex index;
-  const bool has_parts = !parts.empty() || !outside_parts.empty() || !outside_products.empty();
+  const bool has_parts = !mixed.empty() || !outside_parts.empty() || !outside_products.empty();
   std::vector<std::uint32_t> places;
   for (std::size_t i = 0; i < finer.cells.size(); ++i) {
     Cell cell = finer.cells[i];
@@ -140,7 +132,7 @@ PooledStratum::PooledStratum(const PooledStratum& finer,
     }
     if (has_parts) places.push_back(place);
   }
-  for (Part& part : parts) part.cell = places[part.cell];
+  for (std::uint32_t& cell : cell_of_kind) cell = cell == kUnmet ? kUnmet : places[cell];
   for (Part& part : outside_parts) part.cell = places[part.cell];
   for (Product& product : outside_products)
     product = {places[product.first], places[product.second], product.sum};

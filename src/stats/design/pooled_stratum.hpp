@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
+#include <ranges>
 #include <vector>
 
 #include "mapacc/model/sample.hpp"
@@ -17,16 +17,12 @@ struct PooledStratum {
     std::uint32_t cell;
     double count;
   };
-  /// A unit of several cells, or one that is part of a site.
-  struct Mixed {
-    std::size_t end;  ///< Of its parts.
-    std::int32_t site;
-  };
   struct Product {
     std::uint32_t first, second;
     double sum;
   };
 
+  /// The parts of mixed units stay in the stratum, which must outlive this.
   explicit PooledStratum(const Stratum& stratum);
   /// The same units, where each cell in the population has the row `row_of(cell)`. Those with one
   /// row and source become one.
@@ -37,23 +33,22 @@ struct PooledStratum {
     return cell < pure.size() ? pure[cell] : UnitSizes::of(cells[cell].count);
   }
 
-  /// Calls `visit(parts, site)`.
+  /// Calls `visit(parts, site)` for each mixed unit. Several of its parts may have one cell.
   template <class Visit>
   void for_each_mixed(Visit visit) const {
-    std::size_t begin = 0;
-    for (const auto& [end, site] : mixed) {
-      visit(std::span(parts).subspan(begin, end - begin), site);
-      begin = end;
-    }
+    const auto in_cell = std::views::transform(
+        [cell = cell_of_kind.data()](Clusters::Part part) { return Part{cell[part.kind], part.count}; });
+    for (const std::uint32_t c : mixed) visit(clusters->parts(c) | in_cell, clusters->site(c));
   }
 
   UnitSizes sizes;
   std::vector<Cell> cells;  ///< Each with its count in all units.
   /// By cell. Each cell after these is one whole unit, as each of a million rows may be.
   std::vector<UnitSizes> pure;
-  std::vector<Mixed> mixed;
-  std::vector<Part> parts;
-  bool has_outside = false;  ///< Whether it met ground outside the population.
+  const Clusters* clusters;
+  std::vector<std::uint32_t> mixed;         ///< Those of them that have several cells, or are part of a site.
+  std::vector<std::uint32_t> cell_of_kind;  ///< Empty where none is mixed.
+  bool has_outside = false;                 ///< Whether it met ground outside the population.
 
   /// Its OutsideClusters.
   UnitSizes outside_sizes;

@@ -40,7 +40,11 @@ WeightedRows::WeightedRows(Sample sample, Weights weights, std::size_t rows, con
       estimator_(sample_, std::move(weights)),
       options_(options),
       z_(z_quantile(options.confidence)) {
-  for (Stratum& stratum : sample_.strata) stratum.clusters = {};
+  for (std::size_t h = 0; h < sample_.strata.size(); ++h) {
+    Clusters& clusters = sample_.strata[h].clusters;
+    clusters.forget_kinds();  // The estimator has its own cells.
+    if (estimator_.strata()[h].mixed.empty()) clusters = {};
+  }
   weights_.resize(rows);
   double units = 0;
   for (std::size_t h = 0; h < sample_.strata.size(); ++h) {
@@ -75,9 +79,9 @@ UnitSizes WeightedRows::units_in(const OfRow<bool>& domain) const {
     for (std::size_t cell = 0; cell < stratum.cells.size(); ++cell) {
       if (stratum.pure_in(cell).units > 0) add(weight_of(cell));
     }
-    stratum.for_each_mixed([&](std::span<const PooledStratum::Part> parts, std::int32_t site) {
+    stratum.for_each_mixed([&](auto parts, std::int32_t site) {
       double size = 0;
-      for (const PooledStratum::Part& part : parts) size += weight_of(part.cell);
+      for (const PooledStratum::Part part : parts) size += weight_of(part.cell);
       add(site == kNoSite ? size : 0);
       if (site != kNoSite) sites[site] += size;
     });
