@@ -21,7 +21,7 @@ bool is_worth_packing(std::size_t spans, const Window& window, Shape shape);
 void pack(std::span<const Span> spans, const Window& window, std::vector<PackedSpan>& packed);
 
 /// Appends what lies within `clip` of those that were packed in the window.
-void unpack(std::span<const PackedSpan> packed, const Window& window, std::uint32_t shape, const Window& clip,
+void unpack(std::span<const PackedSpan> packed, Window window, std::uint32_t shape, Window clip,
             std::vector<Span>& spans);
 
 }  // namespace mapacc

@@ -9,8 +9,7 @@ namespace {
 
 /// Moves the vertices that the rings of a chunk still have to a smaller one, where that saves a quarter.
 void shrink(std::vector<Point>& chunk, std::span<Ring> rings) {
-  std::size_t left = 0;
-  for (const Ring& ring : rings) left += ring.size;
+  const std::size_t left = count_vertices(rings);
   if (left > chunk.size() / 4 * 3) return;
   std::vector<Point> smaller(left);
   Point* next = smaller.data();

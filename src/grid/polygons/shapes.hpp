@@ -33,6 +33,12 @@ inline Shape first_part(Shape shape) {
   return shape.first(rings);
 }
 
+inline std::size_t count_vertices(Shape rings) {
+  std::size_t vertices = 0;
+  for (const Ring& ring : rings) vertices += ring.size;
+  return vertices;
+}
+
 Box bounds(Shape shape);
 
 /// Many shapes in few allocations. Growth never moves the vertices, and so needs no second copy of them.

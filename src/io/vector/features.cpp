@@ -95,9 +95,7 @@ class Flattener {
 };
 
 bool is_valid_to_geos(Shape shape) {
-  std::size_t vertices = 0;
-  for (const Ring& ring : shape) vertices += ring.size;
-  if (vertices > kMaxCheckedVertices || !OGRGeometryFactory::haveGEOS()) return true;
+  if (count_vertices(shape) > kMaxCheckedVertices || !OGRGeometryFactory::haveGEOS()) return true;
   OGRMultiPolygon parts;
   for (const Ring& ring : shape) {
     if (ring.outer) parts.addGeometryDirectly(new OGRPolygon);
